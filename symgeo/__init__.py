@@ -1,0 +1,38 @@
+"""Closed-form geometry of statistical manifolds.
+
+The names below are the public face. Each is imported on first use, which keeps `symgeo --help` quick and keeps SciPy
+and matplotlib out of a derivation.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "symgeo.errors": ["SymgeoError", "InputError", "MathError", "LimitError"],
+    "symgeo.manifold": ["Manifold", "Connection"],
+    "symgeo.formula": ["Formula"],
+    "symgeo.declare": [
+        "load",
+        "recipes",
+        "from_density",
+        "from_probabilities",
+        "from_potential",
+        "from_metric",
+        "from_random_variable",
+    ],
+    "symgeo.batch": ["derive_all"],
+    "symgeo.verification": ["verify"],
+    "symgeo.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+__all__ = list(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'symgeo' has no attribute {name!r}")
+    return getattr(import_module(_HOME_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
