@@ -23,6 +23,11 @@ _HOMES = {
     "symgeo.batch": ["derive_all"],
     "symgeo.verification": ["verify"],
     "symgeo.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
+    "symgeo.plotting": ["plot"],
+    "symgeo.lattices": ["from_hamiltonian", "from_transfer_matrix"],
+    "symgeo.divergences": ["divergence", "entropy", "from_divergence", "information_loss"],
+    "symgeo.geodesics": ["distance", "geodesic", "geodesic_equations"],
+    "symgeo.learning": ["fit", "descend", "from_regression"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)

@@ -149,6 +149,9 @@ class Manifold:
         """The source of a standalone NumPy module for the log-density, the score and the metric."""
         return self._render("python", None, {})
 
+    def _sections(self, only: Iterable[str] | None) -> list[Any]:
+        return []
+
     def _repr_latex_(self) -> str:
         return self._render("notebook", ["metric"], {})
 

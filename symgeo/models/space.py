@@ -1,21 +1,25 @@
 """Where symbols live: domains, and the parameter space with its seeded sample points."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice
+from typing import Any
 
 import mpmath
 import sympy as sp
 
 from symgeo.errors import InputError
-from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.compiled import Number, compile_mpmath
 
 Point = dict[sp.Symbol, sp.Expr]
+Draw = dict[sp.Symbol, Fraction]
+Evaluator = Callable[[Draw], list[Number]]
 ATTEMPTS_PER_POINT = 2000
+# Signs are judged on a cloud of points: a few of moderate size first, then the rest over many decades.
+CLOUD_SIZE, CLOUD_CORE, CLOUD_DIGITS = 128, 8, 40
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class Space:
     parameters: Mapping[sp.Symbol, Domain]
     constants: Mapping[sp.Symbol, Domain] = field(default_factory=dict)
     assume: tuple[sp.Rel, ...] = ()
+    _base: "Space | None" = field(default=None, compare=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"parameters": self.parameters, "constants": self.constants, "assume": self.assume, "_base": None}
 
     @property
     def coordinates(self) -> tuple[sp.Symbol, ...]:
@@ -65,40 +73,62 @@ class Space:
 
     def extended(self, symbols: Mapping[sp.Symbol, Domain], assume: Iterable[sp.Rel] = ()) -> "Space":
         """This space with further symbols, as constants, and further inequalities."""
-        return Space(self.parameters, {**self.constants, **symbols}, (*self.assume, *assume))
+        assume = tuple(assume)
+        base = None if assume or self.domains.keys() & symbols.keys() else self
+        return Space(self.parameters, {**self.constants, **symbols}, (*self.assume, *assume), base)
+
+    def is_positive(self, expr: sp.Expr) -> bool:
+        """Whether the declared bounds alone show a symbol or a number to be positive."""
+        if expr not in self.domains:
+            return bool(expr.is_positive)
+        domain = self.domains[expr]
+        return bool(domain.lower.is_positive or (domain.lower == 0 and not domain.integer))
 
     def sample(self, count: int, seed: int = 0, wide: bool = False) -> list[Point]:
         """Seeded points with short rational coordinates: of moderate size, or with `wide` over many decades."""
-        points = list(islice(self._draws(random.Random(seed), wide), count))
-        if len(points) < count:
-            stated = ", ".join(map(str, self.assume or self.inequalities))
-            raise InputError(f"no point satisfies the declared domains together with {stated}; loosen one of them")
-        return points
+        rng = random.Random(seed)
+        points = [self._point(rng, wide, {}) for _ in range(count)]
+        return [{s: sp.Rational(point[s].numerator, point[s].denominator) for s in self.domains} for point in points]
 
-    def _draws(self, rng: random.Random, wide: bool) -> Iterator[Point]:
-        order, cyclic = self._order()
-        symbols = list(self.domains)
-        ends = {s: compile_mpmath([d.lower, d.upper], symbols) for s, d in self.domains.items()}
-        holds = compile_mpmath(self.inequalities if cyclic else self.assume, symbols)
-        failures = 0
-        while failures < ATTEMPTS_PER_POINT:
+    def cloud_point(self, number: int) -> dict[sp.Symbol, Number]:
+        """A point of the cloud, in mpmath numbers."""
+        return self._cloud_point(number)[1]
+
+    def _cloud_point(self, number: int) -> tuple[Draw, dict[sp.Symbol, Number]]:
+        if number not in self._cloud:
+            given, numbers = self._base._cloud_point(number) if self._base else ({}, {})
+            point = self._point(random.Random(number + CLOUD_SIZE * len(given)), number >= CLOUD_CORE, given)
+            self._cloud[number] = point, {s: numbers.get(s) or _number(value) for s, value in point.items()}
+        return self._cloud[number]
+
+    @cached_property
+    def _cloud(self) -> dict[int, tuple[Draw, dict[sp.Symbol, Number]]]:
+        return {}
+
+    def _point(self, rng: random.Random, wide: bool, given: Draw) -> Draw:
+        order, bounds, holds = self._sampler
+        for attempt in range(ATTEMPTS_PER_POINT):
             # Simplices and cones are thin in a box, so later attempts draw closer to a corner or a diagonal.
-            shrink = 1.0 if failures < 8 else 10 ** -rng.uniform(0, 2.5)
-            reach = rng.choice([0.5, 1, 2, 4, 6]) if wide else 0.45 + 2.5 * (failures > 200)
-            drawn = dict.fromkeys(symbols, Fraction(1))
-            numbers = dict.fromkeys(symbols, mpmath.mpf(1))
+            shrink = 1.0 if attempt < 4 else 10 ** -rng.uniform(0, 2.5)
+            reach = rng.choice([0.5, 1, 2, 4, 6]) if wide and attempt < 40 else 0.45 + 2.5 * (attempt > 200)
+            point = dict.fromkeys(self.domains, Fraction(1)) | given
             try:
-                with mpmath.workdps(30):
-                    for symbol in order:
-                        lower, upper = map(float, ends[symbol](*numbers.values()))
-                        value = _draw(rng, lower, upper, self.domains[symbol].integer, reach, shrink)
-                        drawn[symbol], numbers[symbol] = value, mpmath.mpf(value.numerator) / value.denominator
-                    accepted = all(holds(*numbers.values()))
+                for symbol in order:
+                    if symbol not in given:
+                        lower, upper = map(float, bounds[symbol](point))
+                        point[symbol] = _draw(rng, lower, upper, self.domains[symbol].integer, reach, shrink)
+                if given or all(holds(point)):
+                    return point
             except (ArithmeticError, TypeError, ValueError):
-                accepted = False
-            failures = 0 if accepted else failures + 1
-            if accepted:
-                yield {symbol: sp.Rational(value.numerator, value.denominator) for symbol, value in drawn.items()}
+                given = given if attempt < 4 else {}
+        stated = ", ".join(map(str, self.assume or self.inequalities))
+        raise InputError(f"no point satisfies the declared domains together with {stated}; loosen one of them")
+
+    @cached_property
+    def _sampler(self) -> tuple[list[sp.Symbol], dict[sp.Symbol, Evaluator], Evaluator]:
+        order, cyclic = self._order()
+        bounds = {symbol: _evaluator([domain.lower, domain.upper]) for symbol, domain in self.domains.items()}
+        return order, bounds, _evaluator(self.inequalities if cyclic else self.assume)
 
     def _order(self) -> tuple[list[sp.Symbol], bool]:
         position = {symbol: i for i, symbol in enumerate(self.domains)}
@@ -107,6 +137,22 @@ class Space:
             return list(TopologicalSorter(needs).static_order()), False
         except CycleError:
             return list(self.domains), True
+
+
+def _number(value: Fraction) -> Number:
+    return mpmath.fdiv(value.numerator, value.denominator, dps=CLOUD_DIGITS)
+
+
+def _evaluator(expressions: Sequence[sp.Basic]) -> Evaluator:
+    symbols = list(set().union(*(expression.free_symbols for expression in expressions)))
+    function = compile_mpmath(expressions, symbols)
+
+    def evaluate(point: Draw) -> list[Number]:
+        with mpmath.workdps(CLOUD_DIGITS):
+            return function(*(_number(point[symbol]) for symbol in symbols))
+
+    fixed = None if symbols else [float(value) for value in evaluate({})]
+    return evaluate if fixed is None else lambda _: fixed
 
 
 def _draw(rng: random.Random, lower: float, upper: float, integer: bool, reach: float, shrink: float) -> Fraction:

@@ -1,0 +1,195 @@
+"""The way back to SymPy: factored, with each factor written as a person would write it."""
+
+from fractions import Fraction
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from symgeo.algebra.element import Element
+from symgeo.algebra.ring import Generator, Monomial, fraction
+
+if TYPE_CHECKING:
+    from symgeo.algebra.field import Field
+
+Factors = dict[Element, Fraction]
+LONGEST_FACTORED = 3000
+LONGEST_UNGROUPED = 4
+
+
+class Display:
+    def __init__(self, field: "Field") -> None:
+        self.field = field
+        self._written: dict[Element, sp.Expr] = {}
+        self._polynomials: dict[Element, sp.Expr] = {}
+        self._signs: dict[Element, int] = {}
+
+    def __call__(self, element: Element) -> sp.Expr:
+        if (value := element.rational) is not None:
+            return _rational(value)
+        if generator := element.generator:
+            return generator.expr
+        if element not in self._written:
+            self._written[element] = self._as_sum(element) or self._as_product(element)
+        return self._written[element]
+
+    def _as_sum(self, element: Element) -> sp.Expr | None:
+        """ψ′(ν) − 1/ν² rather than (ν² ψ′(ν) − 1)/ν², where that is much the shorter."""
+        if len(element.top) <= LONGEST_UNGROUPED or len(element.top) > LONGEST_FACTORED or not element.bottom:
+            return None
+        if any(_is_special(g) for factor in element.denominator() for g in factor.generators):
+            return None
+        groups = self._groups(element)
+        if len(groups) == 1 or sum(_length(c) + len(part.top) for c, part in groups.items()) >= _length(element):
+            return None
+        return sp.Add(*(self._as_product(coefficient, self._expanded(part)) for coefficient, part in groups.items()))
+
+    def _as_product(self, element: Element, *further: sp.Expr) -> sp.Expr:
+        element, below = self._with_roots_below(element)
+        if len(element.top) > LONGEST_FACTORED:
+            constant, powers = Fraction(1), {element.numerator: 1} | {f: -n for f, n in element.denominator().items()}
+        else:
+            constant, powers = self.field.powers.factors(element)
+        factors: Factors = {}
+        for factor, power in [*powers.items(), *below.items()]:
+            sign = self._natural_sign(factor)
+            base, exponent = _as_radical(factor * sign)
+            constant *= sign ** abs(power)
+            factors[base] = factors.get(base, Fraction(0)) + power * exponent
+        parts = [self._polynomial(factor) ** _rational(power) for factor, power in _paired(factors).items()]
+        return sp.Mul(_rational(constant), *_merged(parts), *further)
+
+    def _with_roots_below(self, element: Element) -> tuple[Element, dict[Element, int]]:
+        """Undo the clearing of roots from the denominator, as far as that shortens the formula."""
+        field, below = self.field, {}
+        if element.bottom and any(generator.relation for generator in element.generators):
+            present = set(element.generators)
+            roots = [field.element(g) for g in field.ring.algebraic if g.function is sp.exp]
+            cleared = [field.factor(number) for number, reciprocal in field.reciprocals.items() if reciprocal]
+            for factor in dict.fromkeys(roots + cleared):
+                power, best, candidate = 0, element, element
+                while present.issuperset(factor.generators) and power < sum(element.bottom.values()):
+                    power, candidate = power + 1, candidate * factor
+                    if candidate.size > 2 * best.size:
+                        break
+                    if candidate.size + len(factor.top) * (factor not in below) < best.size + (factor in roots):
+                        best, below[factor] = candidate, -power
+                element = best
+        return element, below
+
+    def _natural_sign(self, factor: Element) -> int:
+        """The sign that makes a factor read 1 − p, not p − 1: positive in the space, or else leading positive."""
+        if factor not in self._signs:
+            coefficients = factor.top.coeffs()
+            negative = sum(coefficient < 0 for coefficient in coefficients)
+            if negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators):
+                self._signs[factor] = factor.sign() or self._leading_sign(factor)
+            elif negative and len(coefficients) <= LONGEST_UNGROUPED:
+                self._signs[factor] = -1 if self.field.probe.is_negative_at_first_point(factor) else 1
+            else:
+                self._signs[factor] = -1 if 2 * negative > len(coefficients) else 1
+        return self._signs[factor]
+
+    def _leading_sign(self, factor: Element) -> int:
+        terms = self.field.ring.terms(factor.top)
+        _, coefficient = min(terms, key=lambda term: (not term[0], [(g.index, -n) for g, n in term[0]]))
+        return 1 if coefficient > 0 else -1
+
+    def _polynomial(self, polynomial: Element) -> sp.Expr:
+        if polynomial not in self._polynomials:
+            shortest = min([polynomial, *self._in_other_squares(polynomial)], key=lambda p: len(p.top))
+            groups = self._groups(shortest) if len(shortest.top) > LONGEST_UNGROUPED else {}
+            if len(groups) > 1 and sum(_length(c) + len(p.top) - 1 for c, p in groups.items()) < 2 * len(shortest.top):
+                expr = sp.Add(*(self._as_product(c, self._expanded(part)) for c, part in groups.items()))
+            else:
+                expr = self._expanded(shortest)
+            self._polynomials[polynomial] = expr
+        return self._polynomials[polynomial]
+
+    def _in_other_squares(self, polynomial: Element) -> list[Element]:
+        """The polynomial with cos² written as 1 − sin², or sinh² as cosh² − 1. The result is not reduced."""
+        field, spellings = self.field, []
+        for bound in field.ring.algebraic:
+            free = field.ring.generators[bound.index - 1]
+            if bound.function in (sp.sin, sp.cosh) and field.ring.degrees(polynomial.top).get(free, 0) > 1:
+                x, square = field.ring.variable(free), field.ring.variable(bound) ** 2 - 1
+                square = -square if bound.function is sp.sin else square
+                total = field.zero.top
+                for monomial, top in field.ring.collect(polynomial.top, {free}.__contains__).items():
+                    half, odd = divmod(dict(monomial).get(free, 0), 2)
+                    total = total + top * square**half * x**odd
+                spellings.append(Element(field, total, {}))
+        return spellings
+
+    def _groups(self, element: Element) -> dict[Element, Element]:
+        """{c: P} with element = Σ c·P: each c is free of special functions, and each P is made of nothing else."""
+        field = self.field
+        groups: dict[Element, Element] = {}
+        for monomial, top in field.ring.collect(element.top, _is_special).items():
+            scale = top.leading_coefficient()
+            coefficient = Element(field, *field.ring.cancel(top / scale, element.bottom))
+            term = field.ring.context.constant(scale)
+            for generator, power in monomial:
+                term *= field.ring.variable(generator) ** power
+            groups[coefficient] = Element(field, groups.get(coefficient, field.zero).top + term, {})
+        return {
+            c * (scale := _content(part)): Element(field, part.top / field(scale).top, {}) for c, part in groups.items()
+        }
+
+    def _expanded(self, polynomial: Element) -> sp.Expr:
+        terms = self.field.ring.terms(polynomial.top)
+        return sp.Add(*(sp.Mul(_rational(fraction(c)), *_monomial(monomial)) for monomial, c in terms))
+
+
+def _rational(value: Fraction) -> sp.Rational:
+    return sp.Rational(value.numerator, value.denominator)
+
+
+def _is_special(generator: Generator) -> bool:
+    return generator.expr not in generator.symbols
+
+
+def _content(polynomial: Element) -> Fraction:
+    coefficients = polynomial.top.coeffs()
+    content = abs(coefficients[0])
+    for coefficient in coefficients[1:]:
+        content = content.gcd(coefficient)
+    return fraction(content) * (-1 if 2 * sum(c < 0 for c in coefficients) > len(coefficients) else 1)
+
+
+def _length(element: Element) -> int:
+    """About how many terms the factored form has."""
+    return sum(len(factor.top) for factor in element.factors()[1])
+
+
+def _as_radical(factor: Element) -> tuple[Element, Fraction]:
+    generator = factor.generator
+    if generator and generator.function is sp.exp and generator.relation:
+        base, exponent = _as_radical(generator.relation[1])
+        return base, exponent / generator.relation[0]
+    return factor, Fraction(1)
+
+
+def _paired(factors: Factors) -> Factors:
+    """1 − ρ² for (1 − ρ)(1 + ρ)."""
+    binomials = [factor for factor in factors if len(factor.top) == 2]
+    for a, b in combinations(binomials, 2):
+        if a in factors and factors[a] == factors.get(b) and len(product := a.top * b.top) == 2:
+            factors[Element(a.field, product, {})] = factors.pop(a)
+            del factors[b]
+    return factors
+
+
+def _monomial(monomial: Monomial) -> list[sp.Expr]:
+    return _merged([generator.expr**power for generator, power in monomial])
+
+
+def _merged(parts: list[sp.Expr]) -> list[sp.Expr]:
+    """x^(a + b) for x^a x^b, which SymPy leaves apart."""
+    exponents: dict[sp.Expr, list[sp.Expr]] = {}
+    for part in parts:
+        base, exponent = (part, sp.S.One) if part.is_Number else part.as_base_exp()
+        exponents.setdefault(base, []).append(exponent)
+    if len(exponents) == len(parts):
+        return parts
+    return [base ** sp.Add(*powers) for base, powers in exponents.items()]

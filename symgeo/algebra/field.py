@@ -1,0 +1,170 @@
+"""The differential field of one computation: its generators, their derivatives, and the way in from SymPy."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from symgeo.algebra.angles import Angles
+from symgeo.algebra.display import Display
+from symgeo.algebra.element import Element, add_ratios, times
+from symgeo.algebra.names import Names
+from symgeo.algebra.powers import Powers, Units
+from symgeo.algebra.probe import Probe
+from symgeo.algebra.ring import Generator, Monomial, Polynomial, Ring
+from symgeo.algebra.special import Special
+from symgeo.errors import MathError
+from symgeo.models.space import Space
+
+
+class Field:
+    """Call it on a SymPy expression to get an `Element`. Signs, and so roots and logarithms, follow `space`."""
+
+    def __init__(self, space: Space, units: Units | None = None) -> None:
+        self.space, self.ring, self.units = space, Ring(), units or Units()
+        self.zero, self.one = self(0), self(1)
+        self.powers, self.angles, self.special = Powers(self), Angles(self), Special(self)
+        self.probe, self.display, self.names = Probe(self), Display(self), Names(self)
+        self.known: dict[sp.Basic, Element] = {}
+        self.reciprocals: dict[int, Element | None] = {}
+        self._factors: dict[int, Element] = {}
+        self._rates: dict[tuple[Generator | int, sp.Symbol], Element] = {}
+
+    @classmethod
+    def suited_to(cls, expressions: Iterable[sp.Expr], space: Space, hyperbolic: bool = True) -> "Field":
+        """A field in which e^x and e^(x/2), or cos x and cos 2x, of these expressions share their generators.
+
+        Without `hyperbolic`, sinh and cosh are always written in exponentials.
+        """
+        expressions, units = list(expressions), Units(hyperbolic)
+        while True:
+            units.outdated = False
+            field = cls(space, units)
+            for expression in expressions:
+                field(expression)
+            if not units.outdated:
+                return field
+
+    def __call__(self, value: Element | sp.Basic | int | Fraction) -> Element:
+        if isinstance(value, Element):
+            return value
+        if isinstance(value, int | Fraction):
+            return Element(self, self.ring.constant(value), {})
+        if value not in self.known:
+            try:
+                self.known[value] = self._convert(value)
+            except ZeroDivisionError:
+                raise MathError(f"{value} divides by zero") from None
+        return self.known[value]
+
+    def _convert(self, expr: sp.Basic) -> Element:
+        if expr.is_Rational:
+            return self(Fraction(expr.p, expr.q))
+        if expr.is_Symbol:
+            positive = self.space.is_positive(expr)
+            return self.new(Generator(expr, frozenset([expr]), lambda _: self.one, positive))
+        if expr.is_Add:
+            return self.sum(map(self, expr.args))
+        if expr.is_Mul:
+            return self.product(map(self, expr.args))
+        if expr.is_Pow and expr.exp.is_Integer:
+            return self(expr.base) ** int(expr.exp)
+        if expr.is_Number or expr is sp.zoo:
+            raise MathError(f"a formula takes the value {expr}, which is not a finite exact number")
+        for rules in (self.powers, self.angles):
+            if (element := rules.convert(expr)) is not None:
+                return element
+        return self.special.convert(expr)
+
+    def new(self, generator: Generator) -> Element:
+        return Element(self, self.ring.add(generator), {})
+
+    def element(self, generator: Generator) -> Element:
+        return Element(self, self.ring.variable(generator), {})
+
+    def monomial(self, monomial: Monomial) -> Element:
+        return self.product(self.element(generator) ** power for generator, power in monomial)
+
+    def factor(self, number: int) -> Element:
+        if number not in self._factors:
+            self._factors[number] = Element(self, self.ring.factor(number), {})
+        return self._factors[number]
+
+    def sum(self, elements: Iterable[Element]) -> Element:
+        terms = [element for element in elements if element]
+        return terms[0] if len(terms) == 1 else add_ratios(self, [(term.top, term.bottom) for term in terms])
+
+    def dot(self, pairs: Iterable[tuple[Element, Element]]) -> Element:
+        """Σ a·b, with one cancellation at the end."""
+        products = [(a.top * b.top, times(a.bottom, b.bottom)) for a, b in pairs if a and b]
+        return add_ratios(self, products) if products else self.zero
+
+    def product(self, elements: Iterable[Element]) -> Element:
+        product = self.one
+        for element in elements:
+            product *= element
+        return product
+
+    def power(self, base: Element, exponent: Element | Fraction) -> Element:
+        """A real power of a positive element."""
+        return self.powers.exp(self.powers.log(base) * exponent) if base else base
+
+    def sqrt(self, element: Element) -> Element:
+        return self.power(element, Fraction(1, 2))
+
+    def adopt(self, element: Element, images: Mapping[Generator, Element] | None = None) -> Element:
+        """An element of another field in this one, or of any field with some generators replaced by `images`."""
+        source, images = element.field, images or {}
+
+        def image(polynomial: Polynomial) -> Element:
+            values = {g: images[g] if g in images else self(g.expr) for g in source.ring.degrees(polynomial)}
+            if any(value.bottom for value in values.values()):
+                terms = source.ring.terms(polynomial)
+                return self.sum(self.product([*(values[g] ** n for g, n in m), self.scalar(c)]) for m, c in terms)
+            tops = [values.get(generator, self.zero).top for generator in source.ring.generators]
+            tops += [self.zero.top] * (polynomial.context().nvars() - len(tops))
+            composed = polynomial.compose(*tops[: polynomial.context().nvars()][::-1], ctx=self.ring.context)
+            return add_ratios(self, [(composed, {})])
+
+        below = (image(source.ring.factor(number)) ** -power for number, power in element.bottom.items())
+        return self.product([image(element.top), *below])
+
+    def scalar(self, coefficient: Any) -> Element:
+        return Element(self, self.ring.context.constant(coefficient), {})
+
+    def chain_rule(self, polynomial: Polynomial, symbol: sp.Symbol) -> list[tuple[Polynomial, Element]]:
+        """The pairs (∂P/∂g, dg/d symbol) over the generators g of the polynomial P."""
+        moving = [generator for generator in self.ring.degrees(polynomial) if symbol in generator.symbols]
+        rates = [self._rate(generator, symbol, generator.derivative) for generator in moving]
+        polynomial = self.ring.lift(polynomial)
+        return [(polynomial.derivative(self.ring.slot(g)), rate) for g, rate in zip(moving, rates) if rate]
+
+    def logarithmic_derivative(self, number: int, symbol: sp.Symbol) -> Element:
+        return self._rate(
+            number, symbol, lambda s: self.factor(number).diff(s) * Element(self, self.one.top, {number: 1})
+        )
+
+    def _rate(self, of: Generator | int, symbol: sp.Symbol, compute: Callable[[sp.Symbol], Element]) -> Element:
+        if (of, symbol) not in self._rates:
+            self._rates[of, symbol] = compute(symbol)
+        return self._rates[of, symbol]
+
+    def rationalised(self, number: int) -> Element | None:
+        """1/factor with its roots moved above the line, or None if it has none that can be."""
+        if self.ring.algebraic and number not in self.reciprocals:
+            self.reciprocals[number] = self._rationalise(self.factor(number))
+        return self.reciprocals.get(number)
+
+    def _rationalise(self, factor: Element) -> Element | None:
+        roots = [(generator, generator.relation) for generator in factor.generators if generator.relation]
+        if not roots:
+            return None
+        root, (degree, radicand) = roots[-1]
+        if factor.generator:
+            return factor ** (degree - 1) / radicand
+        if degree > 2:
+            return None
+        conjugate = factor - 2 * self.element(root) * Element(self, factor.top.derivative(self.ring.slot(root)), {})
+        norm = factor * conjugate
+        return None if norm.vanishes() else conjugate / norm

@@ -1,0 +1,58 @@
+"""Linear algebra over the field, by elimination that skips zeros and so follows any block structure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from symgeo.algebra.element import Element
+
+Matrix = Sequence[Sequence[Element]]
+
+
+@dataclass(frozen=True)
+class Echelon:
+    """The reduced rows, each under the column of its pivot, and the product of the pivots with its sign."""
+
+    rows: dict[int, list[Element]]
+    determinant: Element
+
+    def null_vector(self, width: int) -> list[Element]:
+        field = self.determinant.field
+        free = next(column for column in range(width) if column not in self.rows)
+        return [-self.rows[c][free] if c in self.rows else field(int(c == free)) for c in range(width)]
+
+
+class TooLong(Exception):
+    """An entry outgrew the number of terms that the caller allowed."""
+
+
+def row_reduce(matrix: Matrix, width: int, longest: float = inf) -> Echelon:
+    """Gauss-Jordan elimination with pivots in the first `width` columns; the shortest entry is the next pivot."""
+    field = matrix[0][0].field
+    rows = [list(row) for row in matrix]
+    pivots: dict[int, int] = {}
+    determinant = field.one
+    while pivot := _shortest_pivot(rows, pivots, width):
+        i, column = pivot
+        determinant *= rows[i][column] * (-1) ** sum((j < i) != (c < column) for c, j in pivots.items())
+        scale = rows[i][column].inverse()
+        rows[i] = [entry * scale for entry in rows[i]]
+        for j, row in enumerate(rows):
+            if j != i and (factor := -row[column]):
+                rows[j] = [field.dot([(a, field.one), (factor, b)]) if b else a for a, b in zip(row, rows[i])]
+        pivots[column] = i
+        if longest < inf and any(entry.size > longest for row in rows for entry in row):
+            raise TooLong
+    return Echelon({column: rows[i] for column, i in pivots.items()}, determinant)
+
+
+def _shortest_pivot(rows: list[list[Element]], pivots: dict[int, int], width: int) -> tuple[int, int] | None:
+    used = set(pivots.values())
+    places = [(i, c) for i, row in enumerate(rows) if i not in used for c in range(width) if row[c] and c not in pivots]
+    places.sort(key=lambda place: (rows[place[0]][place[1]].size, place[0] != place[1]))
+    return next(((i, c) for i, c in places if not rows[i][c].vanishes()), None)
+
+
+def with_identity(matrix: Matrix) -> list[list[Element]]:
+    field = matrix[0][0].field
+    return [[*row, *(field(int(i == j)) for j in range(len(matrix)))] for i, row in enumerate(matrix)]

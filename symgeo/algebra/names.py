@@ -1,0 +1,70 @@
+"""Named quantities: generators that stand for something too long, or too hard, to write out."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from symgeo.algebra.element import Element
+from symgeo.algebra.ring import Generator
+from symgeo.models.model import unused_name
+
+if TYPE_CHECKING:
+    from symgeo.algebra.field import Field
+
+
+class Names:
+    def __init__(self, field: "Field") -> None:
+        self.field = field
+        self.taken = {symbol.name for symbol in field.space.domains}
+        self.exact: dict[Generator, Element] = {}
+        self._definitions: dict[sp.Symbol, Callable[[], sp.Expr]] = {}
+        self._abbreviations: dict[Element, Element] = {}
+
+    def __contains__(self, generator: Generator) -> bool:
+        return generator.expr in self._definitions
+
+    def define(
+        self,
+        name: str,
+        definition: Callable[[], sp.Expr],
+        symbols: frozenset[sp.Symbol],
+        derivative: Callable[[sp.Symbol], Element],
+    ) -> Element:
+        """A new generator that depends on `symbols`. Its definition is written only if a result uses it."""
+        symbol = sp.Symbol(unused_name(name, self.taken), real=True)
+        self.taken.add(symbol.name)
+        self._definitions[symbol] = definition
+        self.field.known[symbol] = self.field.new(Generator(symbol, symbols, derivative))
+        return self.field.known[symbol]
+
+    def abbreviate(self, name: str, element: Element) -> Element:
+        """`element` under a name. Its derivatives are named after it, and equal elements share one name."""
+        if element.size <= 2:
+            return element
+        if element not in self._abbreviations:
+            named = self.define(
+                name, element.to_sympy, element.symbols, lambda s: self.abbreviate(f"{name}_{s.name}", element.diff(s))
+            )
+            self._abbreviations[element] = named
+            self.exact[named.generators[0]] = element
+        return self._abbreviations[element]
+
+    def written_out(self, element: Element) -> Element:
+        """`element` with every abbreviation replaced by what it stands for."""
+        images = {g: self.written_out(self.exact[g]) for g in element.generators if g in self.exact}
+        if not images:
+            return element
+        return self.field.adopt(element, {g: self.field.element(g) for g in element.generators} | images)
+
+    def where(self, expressions: Iterable[sp.Expr]) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
+        """The definitions that the expressions need, each after those it uses."""
+        if not self._definitions:
+            return ()
+        wanted = set().union(*(expression.free_symbols for expression in expressions))
+        found = []
+        for symbol, define in reversed(self._definitions.items()):
+            if symbol in wanted:
+                found.append((symbol, define()))
+                wanted |= found[-1][1].free_symbols
+        return tuple(reversed(found))

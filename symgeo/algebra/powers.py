@@ -1,0 +1,158 @@
+"""Exponentials, logarithms, roots and absolute values, each reduced to a few canonical generators."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import gcd, lcm
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from symgeo.algebra.element import Element
+from symgeo.algebra.ring import Generator
+
+if TYPE_CHECKING:
+    from symgeo.algebra.field import Field
+
+SMALL_PRIME_LIMIT = 10_000
+
+
+@dataclass
+class Units:
+    """The finest multiple of each term seen in an exponent or an angle. It outlives the field that finds it."""
+
+    hyperbolic: bool = True
+    outdated: bool = False
+    finest: dict[tuple[str, sp.Expr], Fraction] = field(default_factory=dict)
+
+    def unit(self, kind: str, term: sp.Expr, multiple: Fraction) -> Fraction:
+        before = self.finest.get((kind, term), abs(multiple))
+        after = Fraction(gcd(before.numerator, multiple.numerator), lcm(before.denominator, multiple.denominator))
+        self.outdated |= after != before
+        self.finest[kind, term] = after
+        return after
+
+
+class Powers:
+    def __init__(self, field: "Field") -> None:
+        self.field = field
+        self._logarithms: dict[Element, Element] = {}
+        self._signs: dict[Element, Element] = {}
+        self._exponentials: dict[Element, tuple[Fraction, Element]] = {}
+
+    def convert(self, expr: sp.Basic) -> Element | None:
+        field = self.field
+        if expr is sp.E or isinstance(expr, sp.exp):
+            return self.exp(field(expr.as_base_exp()[1]))
+        if expr.is_Pow and field(expr.base).sign() != -1:
+            return field.power(field(expr.base), field(expr.exp))
+        if isinstance(expr, sp.log) and field(expr.args[0]).sign() not in (0, -1):
+            return self.log(field(expr.args[0]))
+        if isinstance(expr, sp.Abs):
+            return self.abs(field(expr.args[0]))
+        if isinstance(expr, sp.sign):
+            return self.sign(field(expr.args[0]))
+        return None
+
+    def sign(self, element: Element) -> Element:
+        """±1, or a product of generators sign(f), each with square 1, for the factors that change sign."""
+        if (known := element.sign()) is not None:
+            return self.field(known)
+        constant, factors = self.factors(element)
+        signs = [self._sign_of_factor(factor) for factor, power in factors.items() if power % 2]
+        return self.field.product(signs) * (1 if constant > 0 else -1)
+
+    def abs(self, element: Element) -> Element:
+        return element * self.sign(element)
+
+    def _sign_of_factor(self, factor: Element) -> Element:
+        field = self.field
+        if (known := factor.sign()) is not None:
+            return field(known)
+        if factor.generator and factor.generator.function is sp.sign:
+            return factor
+        if factor not in self._signs:
+            expr = sp.sign(factor.to_sympy(), evaluate=False)
+            generator = Generator(expr, factor.symbols, lambda _: field.zero, False, sp.sign, factor, (2, field.one))
+            self._signs[factor] = field.new(generator)
+        return self._signs[factor]
+
+    def factors(self, element: Element) -> tuple[Fraction, dict[Element, int]]:
+        """As `Element.factors`, but (1 − cos x)(1 + cos x) is sin² x again, and 1 + sinh² x is cosh² x."""
+        constant, factors = element.factors()
+        for generator in self.field.ring.algebraic:
+            if generator.function in (sp.sin, sp.cosh) and generator.relation:
+                scale, parts = generator.relation[1].factors()
+                powers = [factors.get(part, 0) for part in parts]
+                if shared := max(min(powers), 0) + min(max(powers), 0):
+                    constant /= scale**shared
+                    factors |= {part: factors[part] - shared for part in parts}
+                    root = self.field.element(generator)
+                    factors[root] = factors.get(root, 0) + 2 * shared
+        return constant, {factor: power for factor, power in factors.items() if power}
+
+    def log(self, element: Element) -> Element:
+        """The logarithm of a positive element, as a sum over its factors."""
+        field = self.field
+        constant, factors = self.factors(element)
+        unsigned = field(1 if constant > 0 else -1)
+        for factor, power in factors.items():
+            if power % 2:
+                # Of the factors that change sign, only the product is known to be positive.
+                unsigned *= factor.sign() or factor
+        terms = [self._log(field(int(prime))) * int(power) for prime, power in _primes(abs(constant)).items()]
+        for factor, power in factors.items():
+            if rest := power if factor.sign() else power - power % 2:
+                size = unsigned if unsigned in (factor, -factor) else factor * self._sign_of_factor(factor)
+                terms.append(self._log(size) * rest)
+        return field.sum([*terms, self._log(unsigned)])
+
+    def _log(self, base: Element) -> Element:
+        generator = base.generator
+        if base == 1:
+            return self.field.zero
+        if generator and generator.function is sp.exp and generator.argument:
+            return generator.argument
+        if base not in self._logarithms:
+            expr = sp.log(base.to_sympy(), evaluate=False)
+            self._logarithms[base] = self.field.new(
+                Generator(expr, base.symbols, lambda symbol: base.diff(symbol) / base, False, sp.log, base)
+            )
+        return self._logarithms[base]
+
+    def exp(self, exponent: Element) -> Element:
+        return self.field.product(self._exp(multiple, term) for multiple, term in exponent.summands())
+
+    def _exp(self, multiple: Fraction, term: Element) -> Element:
+        generator = term.generator
+        if generator and generator.function is sp.log and generator.argument:
+            whole, multiple = divmod(multiple, 1)
+            self._exponentials.setdefault(term, (Fraction(1), generator.argument))
+            return generator.argument**whole * self._multiple(multiple, term, Fraction(1, multiple.denominator))
+        unit = self.field.units.unit("exp", term.to_sympy(), multiple)
+        if term not in self._exponentials:
+            self._exponentials[term] = unit, self.field.angles.exp(unit, term) or self._new_power(term * unit)
+        return self._multiple(multiple, term, unit)
+
+    def _multiple(self, multiple: Fraction, term: Element, wanted: Fraction) -> Element:
+        """exp(multiple·term) as a power of the term's generator, which gives way to a root of itself if too coarse."""
+        unit, power = self._exponentials[term]
+        if (degree := (wanted / unit).denominator) > 1:
+            unit /= degree
+            power = self._new_power(term * unit, (degree, power))
+            self._exponentials[term] = unit, power
+        return power ** int(multiple / unit)
+
+    def _new_power(self, exponent: Element, relation: tuple[int, Element] | None = None) -> Element:
+        logarithms = [g for g in exponent.numerator.generators if g.function is sp.log]
+        if logarithms:
+            expr = logarithms[-1].expr.args[0] ** (exponent / self.field.element(logarithms[-1])).to_sympy()
+        else:
+            expr = sp.exp(exponent.to_sympy())
+        power: Element = self.field.new(
+            Generator(expr, exponent.symbols, lambda s: power * exponent.diff(s), True, sp.exp, exponent, relation)
+        )
+        return power
+
+
+def _primes(number: Fraction) -> dict[int, int]:
+    return sp.factorrat(sp.Rational(number.numerator, number.denominator), limit=SMALL_PRIME_LIMIT)

@@ -1,0 +1,158 @@
+"""Polynomials over the rationals in a growing list of generators, modulo their algebraic relations."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import flint
+import sympy as sp
+from flint.utils.flint_exceptions import DomainError
+
+if TYPE_CHECKING:
+    from symgeo.algebra.element import Element
+
+Polynomial = Any
+Monomial = tuple[tuple["Generator", int], ...]
+GROWTH = 8
+
+
+@dataclass(eq=False)
+class Generator:
+    """A symbol or a non-rational atom.
+
+    `function` and `argument` say how the atom was made. A power has `function` exp and its logarithm as `argument`.
+    `relation` is (n, P) where generator^n = P, a polynomial in earlier generators.
+    """
+
+    expr: sp.Expr
+    symbols: frozenset[sp.Symbol]
+    derivative: Callable[[sp.Symbol], "Element"]
+    positive: bool = False
+    function: Any = None
+    argument: "Element | None" = None
+    relation: "tuple[int, Element] | None" = None
+    index: int = -1
+
+
+def fraction(rational: Any) -> Fraction:
+    return Fraction(int(rational.p), int(rational.q))
+
+
+class Ring:
+    """Later generators rank higher in the lexicographic order, so division by a relation lowers its own generator."""
+
+    def __init__(self) -> None:
+        self.generators: list[Generator] = []
+        self.algebraic: list[Generator] = []
+        self._factors: list[Polynomial] = []
+        self._factor_ids: dict[str, int] = {}
+        self._relations: list[tuple[int, int, Polynomial]] = []
+        self._capacity = 0
+        self._grow()
+
+    def _grow(self) -> None:
+        self._capacity += max(GROWTH, self._capacity // 4)
+        self.context = flint.fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in reversed(range(self._capacity))), "lex")
+        self._factors = [self.lift(factor) for factor in self._factors]
+        self._relations = [(index, degree, self.lift(zero)) for index, degree, zero in self._relations]
+
+    def lift(self, polynomial: Polynomial) -> Polynomial:
+        """The same polynomial, in a form that can meet the generators added since it was made."""
+        return polynomial if polynomial.context() is self.context else polynomial.project_to_context(self.context)
+
+    def add(self, generator: Generator) -> Polynomial:
+        if len(self.generators) == self._capacity:
+            self._grow()
+        generator.index = len(self.generators)
+        self.generators.append(generator)
+        variable = self.variable(generator)
+        if generator.relation:
+            degree, value = generator.relation
+            self.algebraic.append(generator)
+            self._relations.insert(0, (generator.index, degree, variable**degree - value.top))
+        return variable
+
+    def slot(self, generator: Generator) -> int:
+        return self._capacity - 1 - generator.index
+
+    def variable(self, generator: Generator) -> Polynomial:
+        return self.context.gen(self.slot(generator))
+
+    def constant(self, value: int | Fraction) -> Polynomial:
+        return self.context.constant(flint.fmpq(value.numerator, value.denominator))
+
+    def reduce(self, polynomial: Polynomial) -> Polynomial:
+        """The normal form modulo the relations; the very same object if it is in that form already."""
+        if self._relations:
+            degrees = polynomial.degrees()
+            for index, degree, zero in self._relations:
+                if degrees[-1 - index] >= degree:
+                    polynomial %= zero
+                    degrees = polynomial.degrees()
+        return polynomial
+
+    def degrees(self, polynomial: Polynomial) -> dict[Generator, int]:
+        """The generators that occur, earliest first."""
+        return {g: int(d) for g, d in zip(self.generators, reversed(polynomial.degrees())) if d > 0}
+
+    def terms(self, polynomial: Polynomial) -> Iterator[tuple[Monomial, Any]]:
+        used = [(generator, -1 - generator.index) for generator in self.degrees(polynomial)]
+        for exponents, coefficient in polynomial.terms():
+            yield tuple((g, int(exponents[slot])) for g, slot in used if exponents[slot]), coefficient
+
+    def collect(self, polynomial: Polynomial, chosen: Callable[[Generator], bool]) -> dict[Monomial, Polynomial]:
+        """The coefficient of each monomial in the chosen generators."""
+        polynomial = self.lift(polynomial)
+        slots = [(generator, self.slot(generator)) for generator in self.degrees(polynomial) if chosen(generator)]
+        if not slots:
+            return {(): polynomial} if polynomial else {}
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], Any]] = {}
+        for exponents, coefficient in polynomial.terms():
+            rest = list(exponents)
+            for _, slot in slots:
+                rest[slot] = 0
+            groups.setdefault(tuple(int(exponents[slot]) for _, slot in slots), {})[tuple(rest)] = coefficient
+        return {
+            tuple((generator, n) for (generator, _), n in zip(slots, powers) if n): self.context.from_dict(terms)
+            for powers, terms in groups.items()
+        }
+
+    def factor(self, number: int) -> Polynomial:
+        return self._factors[number]
+
+    def factor_id(self, irreducible: Polynomial) -> int:
+        key = str(irreducible)
+        if key not in self._factor_ids:
+            self._factor_ids[key] = len(self._factors)
+            self._factors.append(self.lift(irreducible))
+        return self._factor_ids[key]
+
+    def factorise(self, polynomial: Polynomial) -> tuple[Fraction, dict[int, int]]:
+        """A rational constant, and the multiplicity of each irreducible factor by its number."""
+        constant, factors = polynomial.factor()
+        return fraction(constant), {self.factor_id(factor): int(power) for factor, power in factors}
+
+    def cancel(self, top: Polynomial, bottom: dict[int, int]) -> tuple[Polynomial, dict[int, int]]:
+        """Trial division by the known factors of the denominator, which is far cheaper than a gcd."""
+        if not top:
+            return top, {}
+        if top.is_constant():
+            return top, bottom
+        left = {}
+        for number, power in bottom.items():
+            factor = self._factors[number]
+            try:
+                while power:
+                    top /= factor
+                    power -= 1
+            except DomainError:
+                left[number] = power
+        return top, left
+
+    def expand(self, powers: dict[int, int]) -> Polynomial:
+        product = self.context.constant(1)
+        for number, power in powers.items():
+            if power:
+                product *= self._factors[number] ** power
+        return product

@@ -1,0 +1,1 @@
+"""Connections and curvature from g and T. Nothing here knows of densities."""

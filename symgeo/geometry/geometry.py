@@ -1,0 +1,228 @@
+"""The textbook equations, one short method each. Every tensor is computed once, when it is first needed.
+
+The α-curvature is a polynomial in α: with all indices down, R^(α) = R + α A + α² B.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.formula import Formula, Index
+from symgeo.geometry.inverse import Inverse, abbreviated, invert
+from symgeo.geometry.structure import Conditions, Structure, as_formula, scalar
+from symgeo.geometry.tensor import (
+    Orbits,
+    Tensor,
+    general,
+    pairs,
+    riemann_like,
+    symmetric,
+    symmetric_two_form,
+    two_form,
+)
+from symgeo.progress import stage
+from symgeo.quantities import QUANTITIES
+
+HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
+
+
+class Geometry:
+    def __init__(self, structure: Structure) -> None:
+        self.structure, self.field, self.metric = structure, structure.field, structure.metric
+        self.coordinates = self.field.space.coordinates
+        self.n = len(self.coordinates)
+
+    def tensor(self, quantity: str, alpha: sp.Expr | None = None) -> Tensor:
+        with stage(QUANTITIES[quantity].title):
+            value = getattr(self, quantity)
+            value = value(self.field(alpha)) if quantity.startswith("alpha_") else value
+        return value if isinstance(value, Tensor) else scalar(value)
+
+    def formula(self, quantity: str, alpha: sp.Expr | None = None) -> Formula:
+        kind, tensor = QUANTITIES[quantity], self.tensor(quantity, alpha)
+        conditions = self._cubic[1] if kind.needs_cubic else self.structure.conditions
+        with stage(f"writing the {kind.title}"):
+            return as_formula((self.n,) * len(kind.indices), tensor, conditions)
+
+    def equals(self, quantity: str, index: Index, claim: sp.Expr, alpha: sp.Expr | None = None) -> bool:
+        """Whether the algebra proves the claim. False leaves it open: the generators may miss an identity."""
+        return not self.field.names.written_out(self.tensor(quantity, alpha)[index] - self.field(claim))
+
+    @cached_property
+    def _cubic(self) -> tuple[Tensor, Conditions]:
+        assert self.structure.cubic is not None
+        with stage("Amari-Chentsov tensor"):
+            return self.structure.cubic()
+
+    @property
+    def amari_chentsov(self) -> Tensor:
+        return self._cubic[0]
+
+    @cached_property
+    def _inverse(self) -> Inverse:
+        with stage("inverse metric"):
+            return invert(self.metric)
+
+    @property
+    def inverse_metric(self) -> Tensor:
+        return self._inverse.tensor
+
+    @cached_property
+    def volume_element(self) -> Element:
+        determinant = self._inverse.determinant
+        # A Fisher metric is positive definite, whether or not its formula shows that.
+        return self.field.sqrt(determinant if self.structure.cubic else self.field.powers.abs(determinant))
+
+    @cached_property
+    def first_kind(self) -> Tensor:
+        """Γ_lij = (∂_i g_lj + ∂_j g_li − ∂_l g_ij)/2."""
+        dg = self._build(symmetric(self.n, 3, free=1), lambda l, i, j: self._d(l, self.metric[i, j]))
+        return self._build(
+            symmetric(self.n, 3, free=1),
+            lambda l, i, j: self.field.sum([dg[i, l, j], dg[j, l, i], -dg[l, i, j]]) * HALF,
+        )
+
+    @cached_property
+    def christoffel(self) -> Tensor:
+        """Γ^k_ij = g^kl Γ_lij."""
+        return self._named("Gamma", self._raised(self._named_first_kind, symmetric(self.n, 3, free=1)))
+
+    @cached_property
+    def raised_cubic(self) -> Tensor:
+        """T^k_ij = g^kl T_lij."""
+        return self._named("Tup", self._raised(self._named_cubic, symmetric(self.n, 3, free=1)))
+
+    def alpha_connection(self, alpha: Element) -> Tensor:
+        """Γ^k_ij − (α/2) T^k_ij."""
+        return self._combined(symmetric(self.n, 3, free=1), (1, self.christoffel), (-alpha * HALF, self.raised_cubic))
+
+    @cached_property
+    def lowered_riemann(self) -> Tensor:
+        """R_lkij = ∂_i Γ_ljk − Γ^m_jk Γ_mil − (i ↔ j). Where the ±1-connections are flat, R = −B."""
+        if self.structure.dually_flat:
+            return self._combined(riemann_like(self.n), (-1, self._quadratic_part))
+        up, down = self.christoffel, self._named_first_kind
+
+        def component(l: int, k: int, i: int, j: int) -> Element:
+            products = pairs(up.column(i, k), down.column(j, l)) + pairs(up.column(j, k), down.column(i, l), -1)
+            return self.field.dot([(self._curl(self.first_kind, l, k, i, j), self.field.one), *products])
+
+        return self._named("Riem", self._build(riemann_like(self.n), component))
+
+    @cached_property
+    def _linear_part(self) -> Tensor:
+        """A_lkij = −(∇_i T_ljk − ∇_j T_lik)/2."""
+        up, cubic = self.christoffel, self._named_cubic
+
+        def component(l: int, k: int, i: int, j: int) -> Element:
+            products = [
+                term
+                for a, b in ((l, k), (k, l))
+                for term in pairs(up.column(j, a), cubic.column(i, b)) + pairs(up.column(i, a), cubic.column(j, b), -1)
+            ]
+            return self.field.dot([(self._curl(self.amari_chentsov, l, k, i, j), self.field.one), *products]) * -HALF
+
+        return self._named("A", self._build(symmetric_two_form(self.n), component))
+
+    @cached_property
+    def _quadratic_part(self) -> Tensor:
+        """B_lkij = (T^m_jk T_mil − T^m_ik T_mjl)/4."""
+        up, down = self.raised_cubic, self._named_cubic
+
+        def component(l: int, k: int, i: int, j: int) -> Element:
+            products = pairs(up.column(j, k), down.column(i, l)) + pairs(up.column(i, k), down.column(j, l), -1)
+            return self.field.dot(products) * QUARTER
+
+        return self._named("B", self._build(riemann_like(self.n), component))
+
+    @cached_property
+    def _quadratic_ricci(self) -> Tensor:
+        """B^i_kij = (T^m_jk T^i_mi − T^m_ik T^i_mj)/4, which needs no tensor of rank four."""
+        up, span = self.raised_cubic, range(self.n)
+        trace = {m: self.field.sum(up[i, m, i] for i in span) for m in span}
+
+        def component(k: int, j: int) -> Element:
+            crossed = [(-value, up[i, m, j]) for i in span for m, value in up.column(i, k).items()]
+            return self.field.dot(pairs(up.column(j, k), trace) + crossed) * QUARTER
+
+        return self._named("Bric", self._build(symmetric(self.n, 2), component))
+
+    @cached_property
+    def riemann(self) -> Tensor:
+        """R^l_kij = g^lm R_mkij."""
+        return self._raised(self.lowered_riemann, two_form(self.n))
+
+    @cached_property
+    def ricci(self) -> Tensor:
+        """R_kj = g^li R_lkij."""
+        if self.structure.dually_flat:
+            return self._combined(symmetric(self.n, 2), (-1, self._quadratic_ricci))
+        return self._named("Ric", self._contracted(self.lowered_riemann, symmetric(self.n, 2)))
+
+    @cached_property
+    def scalar_curvature(self) -> Element:
+        """R = g^kj R_kj."""
+        return self._trace(self.ricci)
+
+    def alpha_riemann(self, alpha: Element) -> Tensor:
+        if self.structure.dually_flat:
+            return self._combined(two_form(self.n), (1 - alpha**2, self.riemann))
+        parts = (1, self.lowered_riemann), (alpha, self._linear_part), (alpha**2, self._quadratic_part)
+        return self._raised(self._combined(two_form(self.n), *parts), two_form(self.n))
+
+    def alpha_ricci(self, alpha: Element) -> Tensor:
+        if self.structure.dually_flat:
+            return self._combined(symmetric(self.n, 2), (1 - alpha**2, self.ricci))
+        linear = self._contracted(self._linear_part, general(self.n, 2))
+        return self._combined(general(self.n, 2), (1, self.ricci), (alpha, linear), (alpha**2, self._quadratic_ricci))
+
+    def alpha_scalar_curvature(self, alpha: Element) -> Element:
+        """R + (α²/4)(T_i T^i − T_ijk T^ijk); A has no trace."""
+        if self.structure.dually_flat:
+            return (1 - alpha**2) * self.scalar_curvature
+        return self.scalar_curvature + alpha**2 * self._trace(self._quadratic_ricci)
+
+    @cached_property
+    def _named_first_kind(self) -> Tensor:
+        return self._named("Gammadown", self.first_kind)
+
+    @cached_property
+    def _named_cubic(self) -> Tensor:
+        return self._named("T", self.amari_chentsov)
+
+    def _named(self, stem: str, tensor: Tensor) -> Tensor:
+        """Once the inverse metric is named, so is each step after it, and formulas stay the size of the equations."""
+        return abbreviated(stem, tensor) if self._inverse.named else tensor
+
+    def _build(self, orbits: Orbits, component: Callable[..., Element]) -> Tensor:
+        return Tensor.build(self.field, orbits, component)
+
+    def _d(self, i: int, value: Element) -> Element:
+        return value.diff(self.coordinates[i]) if value else value
+
+    def _curl(self, tensor: Tensor, l: int, k: int, i: int, j: int) -> Element:
+        return self._d(i, tensor[l, j, k]) - self._d(j, tensor[l, i, k])
+
+    def _raised(self, tensor: Tensor, orbits: Orbits) -> Tensor:
+        inverse = self.inverse_metric
+        return self._build(orbits, lambda k, *rest: self.field.dot(pairs(tensor.column(*rest), inverse.column(k))))
+
+    def _contracted(self, tensor: Tensor, orbits: Orbits) -> Tensor:
+        inverse, span = self.inverse_metric, range(self.n)
+        return self._build(
+            orbits,
+            lambda k, j: self.field.dot(p for i in span for p in pairs(tensor.column(k, i, j), inverse.column(i))),
+        )
+
+    def _trace(self, tensor: Tensor) -> Element:
+        trace = self.field.dot((value, self.inverse_metric[index]) for index, value in tensor.components.items())
+        # A constant must read as one, whatever it costs to write the names out.
+        constant = self._inverse.named and self.field.probe.looks_constant(trace)
+        return self.field.names.written_out(trace) if constant else trace
+
+    def _combined(self, orbits: Orbits, *terms: tuple[Element | int, Tensor]) -> Tensor:
+        weighted = [(self.field(weight), tensor) for weight, tensor in terms]
+        return self._build(orbits, lambda *index: self.field.dot([(w, tensor[index]) for w, tensor in weighted]))

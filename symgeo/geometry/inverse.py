@@ -1,0 +1,67 @@
+"""The inverse metric: written out where that stays short, and otherwise in named entries."""
+
+from dataclasses import dataclass
+from math import inf
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.linear import Echelon, TooLong, row_reduce, with_identity
+from symgeo.errors import MathError
+from symgeo.geometry.tensor import Tensor, symmetric
+
+# Curvature grows like the cube of this. Rational metrics are exempt: their long minors cancel again.
+LONGEST_ENTRY = 45
+
+
+@dataclass(frozen=True)
+class Inverse:
+    tensor: Tensor
+    determinant: Element
+    named: bool
+
+
+def invert(metric: Tensor) -> Inverse:
+    field, coordinates = metric.field, metric.field.space.coordinates
+    n = len(coordinates)
+    generators = {g for entry in metric.components.values() for g in entry.generators}
+    special = any(g.symbols and g.expr not in g.symbols and not g.relation for g in generators)
+    try:
+        echelon, named = _eliminate(metric, LONGEST_ENTRY if special else inf), False
+    except TooLong:
+        echelon, named = _eliminate(abbreviated("g", metric), inf), True
+    if len(echelon.rows) < n:
+        raise MathError(_singular(echelon, coordinates))
+    tensor = Tensor.build(field, symmetric(n, 2), lambda i, j: echelon.rows[i][n + j])
+    return Inverse(abbreviated("ginv", tensor) if named else tensor, echelon.determinant, named)
+
+
+def abbreviated(stem: str, tensor: Tensor) -> Tensor:
+    """The tensor with each long component named after its indices."""
+    field, names = tensor.field, [coordinate.name for coordinate in tensor.field.space.coordinates]
+    short: dict[Element, Element] = {}
+    for index, value in sorted(tensor.components.items()):
+        if value not in short:
+            name = "_".join([stem, *(names[i] for i in index)])
+            short[value] = field.zero if value.vanishes() else field.names.abbreviate(name, value)
+            short[-value] = -short[value]
+    return Tensor(field, {index: short[value] for index, value in tensor.components.items() if short[value]})
+
+
+def _eliminate(metric: Tensor, longest: float) -> Echelon:
+    n = len(metric.field.space.coordinates)
+    return row_reduce(with_identity([[metric[i, j] for j in range(n)] for i in range(n)]), n, longest)
+
+
+def _singular(echelon: Echelon, coordinates: tuple[sp.Symbol, ...]) -> str:
+    names = echelon.determinant.field.names
+    null = [names.written_out(entry) for entry in echelon.null_vector(len(coordinates))]
+    for entry in range(len(null)):
+        for factor, power in null[entry].denominator().items():
+            null = [component * factor**power for component in null]
+    direction = ", ".join(str(component.to_sympy()) for component in null)
+    return (
+        f"the metric is singular: its rank is {len(echelon.rows)} of {len(coordinates)}, and nothing changes along the "
+        f"null direction ({', '.join(map(str, coordinates))}) ∝ ({direction}). Remove a parameter or make it a "
+        "constant; --only metric prints the metric as it is"
+    )

@@ -1,0 +1,48 @@
+"""What a source hands to the geometry: g, T and the conditions under which they exist."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field
+from symgeo.formula import Formula
+from symgeo.geometry.tensor import Tensor
+
+Conditions = tuple[sp.Rel, ...]
+
+
+@dataclass(frozen=True)
+class DualCoordinates:
+    """A full exponential family: ℓ = θ·t − ψ + h, with natural parameters θ and expectation parameters E[t]."""
+
+    natural: tuple[Element, ...]
+    expectation: tuple[Element, ...]
+    potential: Element
+
+
+@dataclass(frozen=True)
+class Structure:
+    """The coordinates are those of `field.space`. T is derived only when it is needed; its conditions include g's."""
+
+    field: Field
+    metric: Tensor
+    conditions: Conditions = ()
+    cubic: Callable[[], tuple[Tensor, Conditions]] | None = None
+    dually_flat: bool = False
+    dual_coordinates: Callable[[], DualCoordinates] | None = None
+    log_normalizer: Callable[[], Formula] = lambda: Formula((), {})
+
+
+def as_formula(shape: tuple[int, ...], tensor: Tensor, conditions: Conditions = ()) -> Formula:
+    written: dict[Element, sp.Expr] = {}
+    for value in tensor.components.values():
+        if value not in written:
+            opposite = written.get(-value)
+            written[value] = -opposite if opposite is not None else sp.S.Zero if value.vanishes() else value.to_sympy()
+    components = {index: written[value] for index, value in sorted(tensor.components.items()) if written[value] != 0}
+    return Formula(shape, components, tensor.field.names.where(written.values()), conditions)
+
+
+def scalar(value: Element) -> Tensor:
+    return Tensor(value.field, {(): value} if value else {})
