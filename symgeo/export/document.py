@@ -1,0 +1,154 @@
+"""What people read, in reading order and apart from any format: chapters of sections of sentences and equations."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symgeo.export.abbreviation import LINE, Definitions, abbreviate, size
+from symgeo.export.anatomy import InOrder
+from symgeo.export.components import Components, independent_components, with_named_dummies
+from symgeo.export.conventions import closing_section, conventions
+from symgeo.export.labels import Labels
+from symgeo.export.report import Report
+from symgeo.export.vocabulary import Vocabulary
+from symgeo.models.model import Metric
+from symgeo.quantities import QUANTITIES
+from symgeo.section import Differential, Equation, Labelled, Section, Sentence
+
+Item = Sentence | Equation
+LONGEST_LINE_ELEMENT = 21
+DS2 = Differential("s") ** 2
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One manifold. A section with an empty title goes on without a heading."""
+
+    title: str
+    sections: tuple[Section, ...]
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class Document:
+    chapters: tuple[Chapter, ...]
+    conventions: Section
+
+
+def document_of_reports(reports: Sequence[Report], typeset: bool) -> Document:
+    chapters = [_chapter(report, typeset) for report in reports]
+    shown = {section.key for chapter in chapters for section in chapter.sections} & QUANTITIES.keys()
+    statistical = any(not isinstance(report.model.source, Metric) for report in reports)
+    named = {alias.args[0].name for chapter in chapters for alias in chapter.vocabulary.aliases.values()}
+    return _document(chapters, conventions(shown, statistical, named))
+
+
+def document_of_sections(
+    sections: Sequence[Section], title: str, symbols: Iterable[sp.Symbol], typeset: bool
+) -> Document:
+    vocabulary = Vocabulary.of(_formulas(sections), symbols)
+    sides = [[item.rhs] for section in sections for item in section.items if isinstance(item, Equation)]
+    sides, where = abbreviate(sides, {}, (), set(vocabulary.names), typeset)
+    short = (with_named_dummies(side, set()) for (side,) in sides)
+    shortened = [
+        replace(s, items=tuple(replace(i, rhs=next(short)) if isinstance(i, Equation) else i for i in s.items))
+        for s in sections
+    ]
+    return _document([Chapter(title, (*shortened, *_where(where)), vocabulary)], [])
+
+
+def _document(chapters: list[Chapter], stated: list[Sentence]) -> Document:
+    used = {name for chapter in chapters for name in chapter.vocabulary.used}
+    return Document(tuple(chapters), closing_section(stated, used))
+
+
+def _chapter(report: Report, typeset: bool) -> Chapter:
+    model, labels = report.model, Labels(report)
+    tensors, where = independent_components(report, typeset)
+    aliases = labels.aliases(where)
+    symbols = {label: symbol for symbol, label in aliases.items()}
+    sections = []
+    for name, components in tensors.items():
+        equations = []
+        for index, value in components.items():
+            # A component that other formulas use by its label is defined here, and not again under "where".
+            label = labels.component(name, index)
+            definition = where.pop(symbols[label]) if label in symbols else value
+            equations.append(Equation(label, definition if value == symbols.get(label) else value))
+        sections.append(_quantity(name, equations, report, labels))
+    if "metric" in tensors and report.point is None:
+        sections.insert(0, _line_element(tensors["metric"], labels, typeset))
+    indexed = [section for section in report.sections if section.key in QUANTITIES]
+    if indexed:
+        order = ["line_element", *QUANTITIES]
+        sections = sorted([*sections, *indexed], key=lambda section: order.index(section.key))
+    others = [section for section in report.sections if section.key not in QUANTITIES]
+    sections = [Section("introduction", "", tuple(_introduction(report, labels))), *sections, *_where(where), *others]
+    declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
+    return Chapter(model.name, tuple(sections), Vocabulary.of(_formulas(sections), declared, aliases))
+
+
+def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
+    model, space = report.model, report.model.space
+    if model.description:
+        yield Sentence(model.description)
+    if model.reference:
+        yield Sentence("Reference: ", model.reference)
+    yield _listing("Coordinates, numbered from 1: " if labels.numbered else "Coordinates: ", space.coordinates)
+    if space.constants:
+        yield _listing("Constants: ", space.constants)
+    if space.inequalities:
+        yield _listing("Domain: ", space.inequalities)
+    if report.point is not None:
+        values = [sp.Eq(symbol, value, evaluate=False) for symbol, value in report.point.items()]
+        yield _listing("At ", values, f", to {report.digits} digit{'s' * (report.digits != 1)}.")
+    if report.alpha is None and model.alpha.name != "alpha" and any(n.startswith("alpha_") for n in report.formulas):
+        yield Sentence("The α of the α-connections is written ", model.alpha, ".")
+    if not report.closed_form:
+        remains = "named below" if report.point is None else "evaluated numerically"
+        yield Sentence(f"No closed form was found: the integrals or sums that remain are {remains}.")
+    if report.missing:
+        yield Sentence(f"The Amari-Chentsov tensor and the α-quantities are left out: {report.missing.rstrip('.')}.")
+
+
+def _quantity(name: str, equations: list[Equation], report: Report, labels: Labels) -> Section:
+    quantity, conditions = QUANTITIES[name], report.formulas[name].conditions
+    items: list[Item] = [*equations]
+    if not items:
+        items = [
+            Sentence("All components are zero.")
+            if quantity.indices
+            else Equation(labels.component(name, ()), sp.S.Zero)
+        ]
+    if conditions:
+        items.append(_listing("Exists for ", conditions))
+    title = quantity.title
+    return Section(name, title[0].upper() + title[1:] if title[0].isascii() else title, tuple(items))
+
+
+def _line_element(metric: Components, labels: Labels, typeset: bool) -> Section:
+    """Long components appear by their labels, since the metric follows at once."""
+    if len(metric) > LONGEST_LINE_ELEMENT:
+        dx = [Differential(Labelled("x", upper=index)) for index in "ij"]
+        return Section("line_element", "Line element", (Equation(DS2, Labelled("g", lower="ij") * dx[0] * dx[1]),))
+    differentials, terms = [Differential(coordinate) for coordinate in labels.coordinates], []
+    for (i, j), value in metric.items():
+        coefficient = value if size(value, typeset) <= LINE else labels.component("metric", (i, j))
+        factors = [differentials[i] ** 2] if i == j else [sp.Integer(2), differentials[i], differentials[j]]
+        terms.append(sp.Mul(coefficient, *factors, evaluate=False))
+    return Section("line_element", "Line element", (Equation(DS2, InOrder(*terms) if terms else sp.S.Zero),))
+
+
+def _where(where: Definitions) -> list[Section]:
+    equations = tuple(Equation(symbol, definition) for symbol, definition in where.items())
+    return [Section("where", "Where", equations)] if equations else []
+
+
+def _listing(opening: str, formulas: Iterable[sp.Basic], ending: str = ".") -> Sentence:
+    parts = [part for formula in formulas for part in (", ", formula)]
+    return Sentence(opening, *parts[1:], ending)
+
+
+def _formulas(sections: Iterable[Section]) -> list[sp.Basic]:
+    return [formula for section in sections for formula in section.formulas()]

@@ -1,0 +1,87 @@
+"""Reports as JSON: full nested lists of strings in SymPy's syntax."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symgeo.export.anatomy import negated
+from symgeo.export.components import Components, independent_components, representative
+from symgeo.export.printers import SympyPrinter
+from symgeo.export.report import Report
+from symgeo.export.vocabulary import Vocabulary
+from symgeo.formula import Formula, Index
+from symgeo.quantities import QUANTITIES, Quantity
+from symgeo.section import Section
+
+FORMAT = 1
+
+
+def write_reports(reports: Sequence[Report]) -> str:
+    """One report is an object, and any other number of them a list."""
+    objects = [_report(report) for report in reports]
+    return (objects[0] if len(objects) == 1 else "[" + ",\n".join(objects) + "]") + "\n"
+
+
+def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) -> str:
+    return _dumped(_values(sections), SympyPrinter(Vocabulary(tuple(symbols)))) + "\n"
+
+
+def _report(report: Report) -> str:
+    model = report.model
+    tensors, where = independent_components(report, typeset=False)
+    printer = SympyPrinter(Vocabulary((*model.space.domains, *getattr(model.source, "variables", ()), *where)))
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "name": model.name,
+        "coordinates": model.space.coordinates,
+        "constants": list(model.space.constants),
+        "alpha": model.alpha,
+    }
+    if report.alpha is not None:
+        data["alpha_value"] = report.alpha
+    if report.point is not None:
+        data |= {"at": {symbol.name: value for symbol, value in report.point.items()}, "digits": report.digits}
+    if report.missing:
+        data["missing"] = {"amari_chentsov": report.missing}
+    data |= {
+        "where": list(where.items()),
+        "closed_form": report.closed_form,
+        "conditions": {name: formula.conditions for name, formula in report.formulas.items()},
+        "quantities": {
+            name: _nested(formula, tensors[name], QUANTITIES[name], printer)
+            for name, formula in report.formulas.items()
+        },
+    }
+    return _dumped(data | _values(report.sections), printer)
+
+
+def _values(sections: Iterable[Section]) -> dict[str, Any]:
+    return {section.key: section.value for section in sections}
+
+
+def _nested(formula: Formula, independent: Components, quantity: Quantity, printer: SympyPrinter) -> Any:
+    texts: dict[Index, str] = {}
+    for index in formula.components:
+        first, opposite = representative(index, quantity)
+        texts[index] = printer.doprint(negated(independent[first]) if opposite else independent[first])
+
+    def part(index: Index) -> Any:
+        if len(index) == len(formula.shape):
+            return texts.get(index, "0")
+        return [part((*index, i)) for i in range(formula.shape[len(index)])]
+
+    return part(())
+
+
+def _dumped(data: dict[str, Any], printer: SympyPrinter) -> str:
+    """A line for each key, and for each quantity: `indent` would give a line to every zero of a tensor."""
+
+    def dumped(value: Any, depth: int) -> str:
+        if not isinstance(value, dict) or not value or depth == 2:
+            return json.dumps(value, default=printer.doprint)
+        lines = [f"{'  ' * (depth + 1)}{json.dumps(key)}: {dumped(item, depth + 1)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + "\n" + "  " * depth + "}"
+
+    return dumped(data, 0)
