@@ -1,0 +1,202 @@
+"""Formulas at a point: conditions enforced, every digit right, and removable singularities taken as limits."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+
+import mpmath
+import sympy as sp
+
+from symgeo.errors import InputError, MathError
+from symgeo.formula import Formula
+from symgeo.models.space import Point, Space
+from symgeo.numerics.compiled import Number
+from symgeo.numerics.precision import Program, Undefined
+
+MOST_DIGITS, MOST_DIGITS_WITH_INTEGRALS = 1000, 100
+# A limit is approached in this many steps, and may hide poles up to this order that cancel.
+LIMIT_STEPS, HIDDEN_ORDER = 4, 12
+
+Polynomial = dict[sp.Expr, sp.Expr]
+
+
+def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, digits: int) -> list[Formula]:
+    """The formulas with floats, right to `digits`, for components. A symbol left free, such as α, stays."""
+    most = MOST_DIGITS if all(formula.closed_form for formula in formulas) else MOST_DIGITS_WITH_INTEGRALS
+    if not isinstance(digits, int) or not 1 <= digits <= most:
+        kind = "" if most == MOST_DIGITS else " where an integral or a sum remains"
+        raise InputError(f"digits must be a whole number from 1 to {most}{kind}, not {digits}")
+    conditions = list(dict.fromkeys(condition for formula in formulas for condition in formula.conditions))
+    for condition in conditions:
+        if not holds(condition, point):
+            raise MathError(f"the quantity exists only where {condition}, which fails at {written_point(point)}")
+
+    entries = list(dict.fromkeys(entry for formula in formulas for entry in formula.components.values()))
+    definitions, polynomials = _split(entries, {name: body for f in formulas for name, body in f.where}, point)
+    coefficients = list(dict.fromkeys(c for polynomial in polynomials for c in polynomial.values()))
+    values = _values(coefficients, definitions, space, conditions, point, digits)
+    floats = {c: sp.Float(_real(value, point, digits), digits) for c, value in zip(coefficients, values) if value}
+    numbers = {
+        entry: sp.Add(*(floats[c] * monomial for monomial, c in polynomial.items() if c in floats))
+        for entry, polynomial in zip(entries, polynomials)
+    }
+    return [
+        Formula(f.shape, {i: numbers[e] for i, e in f.components.items() if numbers[e] != 0}, (), f.conditions)
+        for f in formulas
+    ]
+
+
+def holds(condition: sp.Rel, point: Point) -> bool:
+    """Whether an inequality is true at an exact point. On its very edge a strict one is false."""
+    gap = (condition.lhs - condition.rhs).xreplace(point)
+    if not gap.is_Number:
+        try:
+            value = Program([gap], {}, []).values({}, 3)[0]
+        except Undefined:
+            return False
+        gap = sp.nan if mpmath.im(value) else sp.Integer(int(mpmath.sign(mpmath.re(value))))
+    return gap is not sp.nan and bool(condition.func(gap, 0))
+
+
+def written_point(point: Point) -> str:
+    return ", ".join(f"{symbol} = {value}" for symbol, value in point.items())
+
+
+def _values(
+    outputs: list[sp.Expr],
+    definitions: Mapping[sp.Symbol, sp.Expr],
+    space: Space,
+    conditions: list[sp.Rel],
+    point: Point,
+    digits: int,
+) -> list[Number]:
+    hazards = _hazards([*definitions.values(), *outputs])
+    try:
+        values = Program([*outputs, *hazards], definitions, point).values(point, digits)
+        if all(values[len(outputs) :]):
+            return values[: len(outputs)]
+    except Undefined:
+        pass
+    return _limit(Program(outputs, definitions, point), space, conditions, point, digits)
+
+
+def _hazards(bodies: Iterable[sp.Expr]) -> list[sp.Expr]:
+    """What must not vanish if the formulas are to be taken at their word: rounding hides 0/0, and sign(0) is 0."""
+    found: list[sp.Expr] = []
+    seen, pending = set(), list(bodies)
+    while pending:
+        node = pending.pop()
+        if node in seen or isinstance(node, sp.Integral | sp.Sum | sp.Piecewise):
+            continue
+        seen.add(node)
+        pending += node.args
+        if isinstance(node, sp.log | sp.sign | sp.Heaviside) or (node.is_Pow and not node.exp.is_positive):
+            found.append(node.args[0])
+        elif isinstance(node, sp.elliptic_k | sp.elliptic_pi):
+            found += [1 - argument for argument in node.args]
+        elif isinstance(node, sp.gamma | sp.polygamma):
+            found.append(_off_poles(node.args[-1]))
+        elif isinstance(node, sp.tan | sp.sec | sp.cot | sp.csc):
+            found.append((sp.cos if isinstance(node, sp.tan | sp.sec) else sp.sin)(node.args[0]))
+    return [hazard for hazard in dict.fromkeys(found) if not hazard.is_Number]
+
+
+def _off_poles(x: sp.Expr) -> sp.Expr:
+    """Zero where x is 0, −1, −2, … and nowhere else."""
+    nearest = sp.Min(sp.floor(x + sp.S.Half, evaluate=False), 0, evaluate=False)
+    return sp.Add(x, sp.Mul(-1, nearest, evaluate=False), evaluate=False)
+
+
+def _limit(program: Program, space: Space, conditions: list[sp.Rel], point: Point, digits: int) -> list[Number]:
+    """The value that the outputs approach from both sides of the point."""
+    distance = max(digits, 10) + 5 + max((len(str(r.q)) for x in point.values() for r in x.atoms(sp.Rational)), default=0)
+    history: list[list[Number]] = []
+    failure = "has no limit there"
+    for step in range(1, LIMIT_STEPS + 1):
+        nearby = _displaced(point, space, conditions, sp.Rational((-1) ** step, 10 ** (step * distance)), step)
+        cancellation = 4 * step * distance * (2 if program.has_integrals else HIDDEN_ORDER)
+        try:
+            history.append(program.values(nearby, digits + 2, cancellation))
+        except Undefined:
+            break
+        limits = [_approached(values, digits, distance) for values in zip(*history)]
+        if None not in limits:
+            return limits
+        if step > 1 and any(abs(new) > 1.3 * abs(old) > 0 for old, new in zip(*history[-2:]) if abs(new) > 1):
+            failure = "is infinite there"
+            if step > 2 or program.has_integrals:
+                break
+    raise MathError(f"{written_point(point)} is a singular point: the quantity {failure}; choose a point beside it")
+
+
+def _approached(values: Sequence[Number], digits: int, distance: int) -> Number | None:
+    """The limit of values taken each 10^distance times closer than the last, if they show one."""
+    if len(values) > 1 and abs(values[-1] - values[-2]) <= abs(values[-1]) * mpmath.mpf(10) ** (-digits - 1):
+        return values[-1]
+    fall = mpmath.mpf(10) ** (-distance / 4)
+    if len(values) > 2 and all(abs(values[k]) <= fall * abs(values[k - 1]) for k in (-1, -2)):
+        return mpmath.mpf(0)
+    return None
+
+
+def _displaced(point: Point, space: Space, conditions: list[sp.Rel], step: sp.Rational, seed: int) -> Point:
+    """A point about `step` away, along no special direction, and inside the space if `point` is on its edge."""
+    rng = random.Random(seed)
+    movable = [symbol for symbol in point if symbol not in space.domains or not space.domains[symbol].integer]
+    direction = [sp.Rational(rng.randint(1000, 1200) * (2 * k + 1), 997) for k in range(len(movable))]
+    for _ in range(64):
+        nearby = point | {symbol: point[symbol] + step * slope for symbol, slope in zip(movable, direction)}
+        stated = (rule for rule in [*space.inequalities, *conditions] if rule.free_symbols <= point.keys())
+        if all(holds(rule, nearby) for rule in stated):
+            return nearby
+        direction = [sp.Rational(rng.choice([-1, 1]) * rng.randint(300, 3000), 997) for _ in movable]
+    return point
+
+
+def _real(value: Number, point: Point, digits: int) -> Number:
+    if abs(value.imag) > abs(value) * mpmath.mpf(10) ** -digits:
+        raise MathError(f"the quantity is not real at {written_point(point)}; narrow the domains to where it is")
+    return value.real
+
+
+def _split(
+    entries: list[sp.Expr], definitions: Mapping[sp.Symbol, sp.Expr], point: Point
+) -> tuple[dict[sp.Symbol, sp.Expr], list[Polynomial]]:
+    """The definitions that have a value at the point, and each entry as a polynomial in the symbols that have none."""
+    numeric: dict[sp.Symbol, sp.Expr] = {}
+    inlined: dict[sp.Symbol, sp.Expr] = {}
+    for name, body in definitions.items():
+        if body.free_symbols <= point.keys() | numeric.keys():
+            numeric[name] = body
+        else:
+            inlined[name] = body.xreplace(inlined)
+    known = point.keys() | numeric.keys()
+    return numeric, [_polynomial(entry.xreplace(inlined) if inlined else entry, known) for entry in entries]
+
+
+def _polynomial(expr: sp.Expr, known: set[sp.Symbol]) -> Polynomial:
+    """Coefficients by monomial. Unlike `Poly`, this leaves the coefficients, which may be long, unexpanded."""
+    unknown = expr.free_symbols - known
+    if not unknown:
+        return {sp.S.One: expr}
+    if expr.is_Symbol:
+        return {expr: sp.S.One}
+    if expr.is_Add:
+        return _collected(term for part in expr.args for term in _polynomial(part, known).items())
+    if expr.is_Mul:
+        return reduce(_product, (_polynomial(factor, known) for factor in expr.args))
+    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
+        return reduce(_product, [_polynomial(expr.base, known)] * int(expr.exp))
+    raise InputError(f"the point gives no value for {', '.join(sorted(map(str, unknown)))}; add one")
+
+
+def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    return _collected((m * n, a * b) for m, a in left.items() for n, b in right.items())
+
+
+def _collected(terms: Iterable[tuple[sp.Expr, sp.Expr]]) -> Polynomial:
+    groups = defaultdict(list)
+    for monomial, coefficient in terms:
+        groups[monomial].append(coefficient)
+    return {monomial: sp.Add(*coefficients) for monomial, coefficients in groups.items()}

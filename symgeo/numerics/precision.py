@@ -1,0 +1,134 @@
+"""Values of formulas at an exact point, with the precision raised until their digits, or their being zero, is sure."""
+
+import math
+import random
+from collections.abc import Iterable, Mapping, Sequence
+
+import mpmath
+import sympy as sp
+
+from symgeo.errors import MathError
+from symgeo.numerics.compiled import Number, compile_mpmath
+from symgeo.numerics.integrals import compile_estimates
+from symgeo.numerics.landmarks import NO_VALUE
+from symgeo.numerics.quadrature import Estimate, size_of
+
+GUARD_BITS = 24
+# What cancels to this many bits beyond those asked for is zero. Integrals are too costly to be pressed as far.
+ZERO_BITS, ZERO_BITS_WITH_INTEGRALS = 640, 96
+MOST_BITS, MOST_BITS_WITH_INTEGRALS = 40_000, 1_000
+
+
+class Undefined(Exception):
+    """The formulas divide by zero, or meet a pole, at the point."""
+
+
+class Program:
+    """Expressions that may use definitions. Integrals that do not wait on one another are computed together."""
+
+    def __init__(
+        self, outputs: Sequence[sp.Expr], definitions: Mapping[sp.Symbol, sp.Expr], symbols: Iterable[sp.Symbol]
+    ) -> None:
+        self.symbols = list(symbols)
+        self.rounds: list[tuple[bool, object]] = []
+        # An integral stands for its own value: the compiler takes any expression as an input.
+        pending: dict[sp.Expr, sp.Expr] = dict(definitions)
+        pending |= {node: node for body in [*definitions.values(), *outputs] for node in _outermost_integrals(body)}
+        self.has_integrals = len(pending) > len(definitions)
+        needs = {name: _needs(name, body) & pending.keys() for name, body in pending.items()}
+        known: list[sp.Expr] = list(self.symbols)
+        while pending:
+            ready = [name for name in pending if not needs[name] & pending.keys()]
+            plain = [name for name in ready if name.is_Symbol]
+            bodies = [pending.pop(name) for name in plain or ready]
+            self.rounds.append((not plain, (compile_mpmath if plain else compile_estimates)(bodies, list(known))))
+            known += plain or ready
+        self.outputs = compile_mpmath(outputs, known)
+        self.scales = compile_mpmath(_scales([*definitions.values(), *outputs], set(self.symbols)), self.symbols)
+
+    def values(self, point: Mapping[sp.Symbol, sp.Expr], digits: int, cancellation: int = 0) -> list[Number]:
+        """The outputs, right to `digits`. `cancellation` is how many bits the caller expects to be lost."""
+        coordinates = [point[symbol] for symbol in self.symbols]
+        wanted = math.ceil((digits + 2) * math.log2(10))
+        spread = self._spread(coordinates)
+        if self.has_integrals:
+            sure, most = wanted + ZERO_BITS_WITH_INTEGRALS + cancellation, MOST_BITS_WITH_INTEGRALS
+        else:
+            sure, most = wanted + ZERO_BITS + cancellation + 4 * spread, MOST_BITS
+        bits = wanted + GUARD_BITS
+        while True:
+            try:
+                rough, fine = self._twice(coordinates, bits, spread)
+            except Undefined:
+                if bits >= min(sure, most):
+                    raise
+            else:
+                agreed = [size_of(new) - size_of(new - old) if new else 0 for old, new in zip(rough, fine)]
+                if all(right >= wanted or (right < 8 and bits >= sure) for right in agreed):
+                    return [new if right >= wanted else mpmath.mpf(0) for new, right in zip(fine, agreed)]
+            if bits >= most:
+                raise MathError(f"the digits do not settle within {most} bits of precision; ask for fewer digits")
+            bits = min(most, min(3 * bits, sure) if bits < sure else 2 * bits)
+
+    def _twice(self, coordinates: list[sp.Expr], bits: int, spread: int) -> tuple[list[Number], list[Number]]:
+        """The outputs with errors of `bits` in every input, and again with far smaller ones."""
+        integrals: list[Estimate] = []
+        try:
+            with mpmath.workprec(bits + spread + 2 * GUARD_BITS):
+                fine = self._run(compile_mpmath(coordinates, [])(), integrals, bits, None)
+            with mpmath.workprec(bits + spread):
+                rough = self._run(compile_mpmath(coordinates, [])(), integrals, bits, random.Random(0))
+        except NO_VALUE:
+            raise Undefined from None
+        if not all(map(mpmath.isfinite, [*rough, *fine])):
+            raise Undefined
+        return rough, fine
+
+    def _run(self, known: list[Number], integrals: list[Estimate], goal: int, noise: random.Random | None) -> list[Number]:
+        """Without `noise` the integrals are computed and kept; with it they are reused, each moved by its error."""
+        kept = iter(integrals)
+        for integrates, function in self.rounds:
+            if not integrates:
+                known += function(*known)
+            elif noise:
+                known += [v + noise.uniform(1, 4) * mpmath.mpf(2) ** (size - goal) for v, size in zip(*next(kept))]
+            else:
+                integrals.append(function(known, goal))
+                known += integrals[-1].values
+        return self.outputs(*known)
+
+    def _spread(self, coordinates: list[sp.Expr]) -> int:
+        """The bits by which one term may be too small to show in a sum, at both of two precisions alike."""
+        lengths = [max(abs(r.p), r.q).bit_length() for x in coordinates for r in x.atoms(sp.Rational)]
+        try:
+            scales = self.scales(*compile_mpmath(coordinates, [])())
+        except NO_VALUE:
+            scales = []
+        sizes = [abs(size_of(scale)) for scale in scales if scale and mpmath.isfinite(scale)]
+        return int(min(2 * max([0, *lengths, *sizes]), MOST_BITS // 10))
+
+
+def _outermost_integrals(body: sp.Basic) -> list[sp.Expr]:
+    found, walk = [], sp.preorder_traversal(body)
+    for node in walk:
+        if isinstance(node, sp.Integral | sp.Sum):
+            found.append(node)
+            walk.skip()
+    return found
+
+
+def _needs(name: sp.Expr, body: sp.Expr) -> set[sp.Expr]:
+    return body.free_symbols | set(_outermost_integrals(body) if name.is_Symbol else ())
+
+
+def _scales(bodies: list[sp.Expr], symbols: set[sp.Symbol]) -> list[sp.Expr]:
+    """The exponentially large or small quantities that the formulas hold or hide, as tanh x hides exp 2x."""
+    scales = []
+    for node in sp.Tuple(*bodies).atoms(sp.Function, sp.Pow):
+        if isinstance(node, sp.exp) or (node.is_Pow and not node.exp.is_Number):
+            scales.append(node)
+        elif isinstance(node, sp.sinh | sp.cosh | sp.tanh | sp.coth):
+            scales.append(sp.exp(2 * node.args[0]))
+        elif isinstance(node, sp.erf | sp.erfc):
+            scales.append(sp.exp(node.args[0] ** 2))
+    return [scale for scale in scales if scale.free_symbols <= symbols]
