@@ -1,6 +1,6 @@
 """The object that users hold: a declared family whose geometry is computed when first asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,18 +9,27 @@ import sympy as sp
 
 from symgeo.errors import InputError
 from symgeo.formula import Formula
+from symgeo.models.copies import Copies, refusal
 from symgeo.models.model import Metric, Model
+from symgeo.models.pullback import written_in
+from symgeo.models.space import Point
 from symgeo.quantities import QUANTITIES, STANDARD
 
 if TYPE_CHECKING:
+    from symgeo.export.report import Report
+    from symgeo.geometry.duality import DualCharts
     from symgeo.geometry.geometry import Geometry
+    from symgeo.indexed.geometry import CopiesGeometry
+    from symgeo.recognition.facts import Recognition
+    from symgeo.section import Section
 
 
 class Manifold:
     """A statistical or Riemannian manifold. Make one with `symgeo.load` or a `symgeo.from_...` function."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        # To everything but the derivation, a density in new coordinates is just another density.
+        self._declared, self._model = model, written_in(model)
         self._formulas: dict[tuple[str, sp.Expr | None], Formula] = {}
 
     @cached_property
@@ -28,11 +37,29 @@ class Manifold:
         from symgeo.derivation import derive_structure
         from symgeo.geometry.geometry import Geometry
 
-        return Geometry(derive_structure(self._model))
+        if isinstance(source := self._model.source, Copies):
+            raise refusal(source.count, "this needs a fixed number of coordinates")
+        return Geometry(derive_structure(self._declared))
+
+    @cached_property
+    def _copies(self) -> "CopiesGeometry":
+        from symgeo.indexed.geometry import CopiesGeometry
+
+        return CopiesGeometry.of(self._model)
+
+    @property
+    def _has_symbolic_size(self) -> bool:
+        return isinstance(self._model.source, Copies)
+
+    @property
+    def _indexed(self) -> tuple[str, ...]:
+        """The names that a report gets as sections, and not as formulas."""
+        tensors = (name for name, quantity in QUANTITIES.items() if quantity.indices and self._has_symbolic_size)
+        return (*tensors, "recognition", "singular_locus", "dual_coordinates")
 
     def __getstate__(self) -> dict[str, Any]:
         # FLINT's polynomials do not pickle. Finished formulas travel; the rest is derived again on demand.
-        return {"_model": self._model, "_formulas": self._formulas}
+        return {"_declared": self._declared, "_model": self._model, "_formulas": self._formulas}
 
     def __repr__(self) -> str:
         return f"Manifold({self.name!r}, coordinates={self.coordinates})"
@@ -65,6 +92,8 @@ class Manifold:
         from symgeo.reading.values import exact_value, quantity_name
 
         quantity = quantity_name(quantity)
+        if quantity not in QUANTITIES:
+            raise InputError(f"{quantity} is not a single tensor; read it as the attribute `manifold.{quantity}`")
         if QUANTITIES[quantity].needs_cubic and isinstance(self._model.source, Metric):
             raise InputError(f"a bare metric has no {quantity}; declare a density or a potential to get one")
         if quantity.startswith("alpha_"):
@@ -72,8 +101,27 @@ class Manifold:
         else:
             alpha = None
         if (quantity, alpha) not in self._formulas:
-            self._formulas[quantity, alpha] = self._geometry.formula(quantity, alpha)
+            self._formulas[quantity, alpha] = self._derived(quantity, alpha)
         return self._formulas[quantity, alpha]
+
+    def _derived(self, quantity: str, alpha: sp.Expr | None) -> Formula:
+        if quantity == "sectional_curvature":
+            from symgeo.geometry.sectional import coordinate_planes
+
+            return coordinate_planes(self._geometry)
+        if quantity == "efron_curvature":
+            from symgeo.sources.efron import efron_curvature
+
+            return efron_curvature(self._model, self._geometry)
+        if quantity == "alpha_embedding_curvature":
+            from symgeo.sources.embedding import embedding_curvature
+
+            return embedding_curvature(self._declared, alpha)
+        if self._has_symbolic_size:
+            from symgeo.indexed.notation import indexed_formula
+
+            return indexed_formula(self._copies, quantity, alpha)
+        return self._geometry.formula(quantity, alpha)
 
     @cached_property
     def metric(self) -> sp.ImmutableMatrix:
@@ -115,6 +163,36 @@ class Manifold:
         """R = g^kj R_kj. The unit sphere has R = 2."""
         return self.formula("scalar_curvature").to_sympy()
 
+    @cached_property
+    def efron_curvature(self) -> sp.Expr:
+        """Efron's statistical curvature γ², which is zero just for exponential families."""
+        return self.formula("efron_curvature").to_sympy()
+
+    def sectional_curvature(self, u: Any, v: Any) -> sp.Expr:
+        """The curvature of the plane of two tangent vectors. Each is a coordinate, or a list of components."""
+        from symgeo.geometry.sectional import sectional_curvature
+        from symgeo.reading.vectors import tangent_vector
+
+        space = self._model.space
+        return sectional_curvature(self._geometry, tangent_vector(u, space), tangent_vector(v, space)).to_sympy()
+
+    @cached_property
+    def dual_coordinates(self) -> "DualCharts":
+        """The natural and the expectation coordinates of a full exponential family, with the two potentials."""
+        from symgeo.geometry.duality import DualCharts, dual_coordinates
+
+        return DualCharts.of(dual_coordinates(self._geometry))
+
+    @cached_property
+    def recognition(self) -> "Recognition":
+        """Whether it is flat, of constant curvature, Einstein or a product, and which α-connections are flat."""
+        from symgeo.recognition.curvature import CopiesCurvature, FixedCurvature
+        from symgeo.recognition.facts import recognise
+
+        if self._has_symbolic_size:
+            return recognise(CopiesCurvature(self._copies, self.alpha))
+        return recognise(FixedCurvature(self._geometry))
+
     def connection(self, alpha: Any = None) -> "Connection":
         """The α-connection; α = 1 is the exponential one. Without a value, α stays symbolic."""
         return Connection(self, alpha)
@@ -125,11 +203,18 @@ class Manifold:
 
     def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
         """The quantity at a point, as SymPy floats that are right to `digits`."""
-        from symgeo.numerics.evaluation import evaluate_formulas
         from symgeo.reading.values import read_point
 
-        space = self._model.space
-        return evaluate_formulas([self.formula(quantity, alpha)], space, read_point(at, space), digits)[0].to_sympy()
+        return self._evaluated(self.formula(quantity, alpha), read_point(at, self._model.space), digits).to_sympy()
+
+    def _evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
+        from symgeo.numerics.evaluation import evaluate_formulas
+
+        if self._has_symbolic_size:
+            from symgeo.indexed.evaluation import evaluate_indexed
+
+            return evaluate_indexed(self._copies, formula, self._model.space, point, digits)
+        return evaluate_formulas([formula], self._model.space, point, digits)[0]
 
     def text(self, only: Iterable[str] | None = None, **options: Any) -> str:
         """The report as plain text. The options are `alpha`, `at` and `digits`, here and in the other formats."""
@@ -149,8 +234,11 @@ class Manifold:
         """The source of a standalone NumPy module for the log-density, the score and the metric."""
         return self._render("python", None, {})
 
-    def _sections(self, only: Iterable[str] | None) -> list[Any]:
-        return []
+    def _sections(self, only: Sequence[str] | None, report: "Report | None" = None) -> list["Section"]:
+        from symgeo.export.report import Report
+        from symgeo.topics import sections
+
+        return list(sections(self, only, report or Report(self._model)))
 
     def _repr_latex_(self) -> str:
         return self._render("notebook", ["metric"], {})
@@ -185,3 +273,8 @@ class Connection:
     @cached_property
     def scalar_curvature(self) -> sp.Expr:
         return self._manifold.formula("alpha_scalar_curvature", self.alpha).to_sympy()
+
+    @cached_property
+    def embedding_curvature(self) -> sp.Expr:
+        """For a sub-family, the squared length of its second fundamental form in the family that it was cut from."""
+        return self._manifold.formula("alpha_embedding_curvature", self.alpha).to_sympy()

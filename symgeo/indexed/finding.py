@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symgeo.errors import InputError
-from symgeo.models.copies import Copies
+from symgeo.models.copies import Copies, refusal
 from symgeo.models.model import Density
 from symgeo.models.space import Domain, Space
 
@@ -89,10 +89,7 @@ class _Splitter:
         return body
 
     def refusal(self, cause: str) -> InputError:
-        return InputError(
-            f"{self.count} can stay symbolic only in a product of {self.count} like factors, one for each entry, but "
-            f"{cause}. Give {self.count} a value, as in --set {self.count}=3"
-        )
+        return refusal(self.count, f"the density must be a product of like factors, one for each entry, but {cause}")
 
 
 def _is_indexed(expr: sp.Basic) -> bool:

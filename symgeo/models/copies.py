@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symgeo.errors import InputError
 from symgeo.models.model import Density, Model, Source
 from symgeo.models.space import Domain, Space
 
@@ -23,6 +24,10 @@ class Copies(Source):
     @property
     def variables(self) -> dict[sp.Symbol, Domain]:
         return dict(self.factor.variables)
+
+
+def refusal(count: sp.Symbol, cause: str) -> InputError:
+    return InputError(f"{count} cannot stay symbolic: {cause}. Give it a value, as in --set {count}=3")
 
 
 def entry(symbol: sp.Symbol, label: int | str) -> sp.Symbol:

@@ -1,0 +1,1 @@
+"""What kind of space a manifold is, computed from its curvature."""

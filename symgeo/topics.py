@@ -1,0 +1,40 @@
+"""The parts of a report that are not arrays of components: index notation, and the topics that `--only` can name."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from symgeo.formula import Formula
+from symgeo.quantities import QUANTITIES, STANDARD
+from symgeo.section import Section
+
+if TYPE_CHECKING:
+    from symgeo.export.report import Report
+    from symgeo.manifold import Manifold
+
+
+def sections(manifold: "Manifold", only: Sequence[str] | None, report: "Report") -> Iterator[Section]:
+    names = [*STANDARD, "recognition"] if only is None else only
+    for name in names:
+        if name in QUANTITIES and name in manifold._indexed and not (report.missing and QUANTITIES[name].needs_cubic):
+            yield from _in_index_notation(manifold, name, report)
+    if "recognition" in names:
+        from symgeo.recognition.section import recognition_section
+
+        yield recognition_section(manifold.recognition, manifold._model)
+    if "dual_coordinates" in names:
+        from symgeo.geometry.duality import dual_coordinates, dual_section
+
+        yield dual_section(_as_reported(manifold, dual_coordinates(manifold._geometry), report))
+
+
+def _in_index_notation(manifold: "Manifold", name: str, report: "Report") -> Iterator[Section]:
+    from symgeo.indexed.sections import line_element_section, tensor_section
+
+    formula = _as_reported(manifold, manifold.formula(name, report.alpha), report)
+    if name == "metric" and report.point is None:
+        yield line_element_section(manifold._copies)
+    yield tensor_section(manifold._copies, name, formula, manifold.alpha if report.alpha is None else report.alpha)
+
+
+def _as_reported(manifold: "Manifold", formula: Formula, report: "Report") -> Formula:
+    return formula if report.point is None else manifold._evaluated(formula, report.point, report.digits)
