@@ -13,7 +13,7 @@ Definitions = dict[sp.Symbol, sp.Expr]
 
 # In characters: a few lines make a formula long, and then its neighbours of more than one line are shortened too.
 LONG, LINE = 200, 70
-SHORTEST_FUNCTION, SHORTEST_SUM, LEAST_SAVING = 12, 18, 36
+SHORTEST_FUNCTION, SHORTEST_SUM, LEAST_SAVING = 12, 20, 36
 LONGEST_OWN_NAME = 300
 FUNCTION_STEMS, SUM_STEMS = "uvwfhq", "PQSUVW"
 
@@ -116,9 +116,7 @@ class Namer:
             return node
         if node not in self._shortened:
             own = self._in_own_name(node)
-            self._shortened[node] = (
-                self._named(self._with_short_parts(node), self._counts[node]) if own is None else own
-            )
+            self._shortened[node] = self._named(node) if own is None else own
         return self._shortened[node]
 
     def _with_short_parts(self, node: sp.Expr) -> sp.Expr:
@@ -134,11 +132,12 @@ class Namer:
                     return (symbol / scale) ** power
         return None
 
-    def _named(self, node: sp.Expr, times: int) -> sp.Expr:
-        if times < 2:
+    def _named(self, original: sp.Expr) -> sp.Expr:
+        node, repeats = self._with_short_parts(original), self._counts[original] - 1
+        if repeats < 1:
             return node
         length = size(node, self._typeset)
-        if node.is_Add and length >= SHORTEST_SUM and (times - 1) * length >= LEAST_SAVING:
+        if node.is_Add and length >= SHORTEST_SUM and repeats * size(original, self._typeset) >= LEAST_SAVING:
             symbol = next(self._sum_names)
         elif _is_function(node) and length >= SHORTEST_FUNCTION:
             symbol = next(self._function_names)

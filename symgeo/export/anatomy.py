@@ -76,8 +76,8 @@ def _powers(expr: sp.Expr, exponent: sp.Expr) -> Iterator[Power]:
     if type(expr) is sp.Mul and exponent.is_Integer:
         for factor in expr.args:
             yield from _powers(factor, exponent)
-    elif type(expr) is sp.Pow and exponent is ONE:
-        yield from _powers(*expr.args)
+    elif type(expr) is sp.Pow and exponent.is_Integer:
+        yield from _powers(expr.base, expr.exp if exponent is ONE else expr.exp * exponent)
     else:
         yield expr, exponent
 

@@ -18,7 +18,6 @@ from symgeo.section import Differential, Equation, Labelled, Section, Sentence
 
 Item = Sentence | Equation
 LONGEST_LINE_ELEMENT = 21
-DS2 = Differential("s") ** 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Chapter:
     title: str
     sections: tuple[Section, ...]
     vocabulary: Vocabulary
+    conditions: tuple[sp.Rel, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ def _chapter(report: Report, typeset: bool) -> Chapter:
     others = [section for section in report.sections if section.key not in QUANTITIES]
     sections = [Section("introduction", "", tuple(_introduction(report, labels))), *sections, *_where(where), *others]
     declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
-    return Chapter(model.name, tuple(sections), Vocabulary.of(_formulas(sections), declared, aliases))
+    conditions = tuple(dict.fromkeys(c for formula in report.formulas.values() for c in formula.conditions))
+    return Chapter(model.name, tuple(sections), Vocabulary.of(_formulas(sections), declared, aliases), conditions)
 
 
 def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
@@ -129,15 +130,16 @@ def _quantity(name: str, equations: list[Equation], report: Report, labels: Labe
 
 def _line_element(metric: Components, labels: Labels, typeset: bool) -> Section:
     """Long components appear by their labels, since the metric follows at once."""
+    ds = Differential("ℓ" if "s" in labels.model.names else "s")
     if len(metric) > LONGEST_LINE_ELEMENT:
         dx = [Differential(Labelled("x", upper=index)) for index in "ij"]
-        return Section("line_element", "Line element", (Equation(DS2, Labelled("g", lower="ij") * dx[0] * dx[1]),))
+        return Section("line_element", "Line element", (Equation(ds**2, Labelled("g", lower="ij") * dx[0] * dx[1]),))
     differentials, terms = [Differential(coordinate) for coordinate in labels.coordinates], []
     for (i, j), value in metric.items():
         coefficient = value if size(value, typeset) <= LINE else labels.component("metric", (i, j))
         factors = [differentials[i] ** 2] if i == j else [sp.Integer(2), differentials[i], differentials[j]]
         terms.append(sp.Mul(coefficient, *factors, evaluate=False))
-    return Section("line_element", "Line element", (Equation(DS2, InOrder(*terms) if terms else sp.S.Zero),))
+    return Section("line_element", "Line element", (Equation(ds**2, InOrder(*terms) if terms else sp.S.Zero),))
 
 
 def _where(where: Definitions) -> list[Section]:

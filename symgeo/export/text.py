@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from symgeo.export.document import Document
 from symgeo.export.escaping import printable
+from symgeo.export.lines import Piece, fill
 from symgeo.export.printers import TextPrinter
 from symgeo.export.vocabulary import Vocabulary
 from symgeo.section import Equation, Section, Sentence
 
 WIDTH, INDENT, DEEPEST_HANG = 80, "  ", 24
-# Where a line may break, and how many levels of brackets a break there is as bad as.
-BREAKS = {" = ": 0, " + ": 0, " - ": 0, "/": 0.4, "*": 0.8, ", ": 0.2}
-TOKEN = re.compile(r" [-+=] |, |[*/(){}\[\]]")
+BEFORE_BREAK = re.compile(r"(?= [-+=] |[*/])|(?<=,)(?= )")
+BREAK_COSTS = {"/": 0.5, "*": 1.0}
 NO_BREAK = "\0"
 
 
@@ -58,25 +58,13 @@ def _equation(equation: Equation, printer: TextPrinter, indent: str) -> list[str
     return [indent + first, *(hang + line for line in others)]
 
 
-def broken(formula: str, first_width: int, width: int) -> list[str]:
-    """The formula in lines, each break as far outside all brackets as the line allows."""
-    if len(formula) <= first_width:
+def broken(formula: str, first_room: int, room: int) -> list[str]:
+    if len(formula) <= first_room:
         return [formula]
-    places, depth = [], 0
-    for token in TOKEN.finditer(formula):
-        depth += (token[0] in "({[") - (token[0] in ")}]")
-        if token[0] in BREAKS:
-            place = token.end() if token[0] == ", " else token.start() + token[0].startswith(" ")
-            places.append((place, depth + BREAKS[token[0]]))
-    lines, start, room, passed = [], 0, first_width, 0
-    while len(formula) - start > room:
-        near = [(i, *places[i]) for i in range(passed, min(passed + room, len(places))) if places[i][0] - start <= room]
-        if near:
-            # A short line counts against a break too: one that is two thirds empty, like two levels of brackets.
-            passed, end, _ = min(near, key=lambda p: p[2] + 4.5 * (1 - (p[1] - start) / room) ** 2)
-            passed += 1
-        else:
-            end = start + room
-        lines.append(formula[start:end].rstrip())
-        start, room = end, width
-    return [*lines, formula[start:]]
+    pieces, depth = [], 0
+    for text in BEFORE_BREAK.split(formula):
+        cost = depth + BREAK_COSTS.get(text[:1], 0.0 if text[1:2] in "+-=" else 0.3)
+        # Only a number or a name longer than a line is cut.
+        pieces += [Piece(part, len(part), cost) for part in (text[i : i + room] for i in range(0, len(text), room))]
+        depth += sum(map(text.count, "({[")) - sum(map(text.count, ")}]"))
+    return [line.strip() for line in fill(pieces, first_room, room)]
