@@ -24,6 +24,11 @@ _RATIOS: list[tuple[Any, Any, Callable[[Element, Element], Element]]] = [
     (sp.csc, sp.csch, lambda c, s: 1 / s),
 ]
 FUNCTIONS = {f: (kind, ratio) for *pair, ratio in _RATIOS for f, kind in zip(pair, (CIRCULAR, HYPERBOLIC))}
+_AS_LOGARITHMS: dict[Any, Callable[[sp.Expr], sp.Expr]] = {
+    sp.asinh: lambda x: sp.log(x + sp.sqrt(x**2 + 1)),
+    sp.acosh: lambda x: sp.log(x + sp.sqrt(x**2 - 1)),
+    sp.atanh: lambda x: sp.log((1 + x) / (1 - x)) / 2,
+}
 
 
 class Angles:
@@ -32,6 +37,8 @@ class Angles:
         self._pairs: dict[tuple[int, Element], dict[Fraction, Pair]] = {}
 
     def convert(self, expr: sp.Basic) -> Element | None:
+        if expr.func in _AS_LOGARITHMS and not self.field.units.hyperbolic:
+            return self.field(_AS_LOGARITHMS[expr.func](*expr.args))
         if expr.func not in FUNCTIONS:
             return None
         kind, ratio = FUNCTIONS[expr.func]

@@ -161,6 +161,11 @@ class Element:
         coefficients = {monomial: Element(field, *field.ring.cancel(top, free)) for monomial, top in groups.items()}
         return coefficients, {field.factor(n): power for n, power in self.bottom.items() if n not in free}
 
+    def partial(self, generator: Generator) -> "Element":
+        """The derivative of the numerator by one generator, over the same denominator."""
+        ring = self.field.ring
+        return Element(self.field, *ring.cancel(self.top.derivative(ring.slot(generator)), self.bottom))
+
     def summands(self) -> list[tuple[Fraction, "Element"]]:
         """Rational multiples of simple terms that add up to this; the polynomial part is split off first."""
         ring = self.field.ring

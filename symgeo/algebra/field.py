@@ -17,11 +17,14 @@ from symgeo.algebra.special import Special
 from symgeo.errors import MathError
 from symgeo.models.space import Space
 
+Bindings = Mapping[sp.Symbol, sp.Expr]
+
 
 class Field:
     """Call it on a SymPy expression to get an `Element`. Signs, and so roots and logarithms, follow `space`."""
 
-    def __init__(self, space: Space, units: Units | None = None) -> None:
+    def __init__(self, space: Space, units: Units | None = None, bindings: Bindings | None = None) -> None:
+        self.bindings = bindings or {}
         self.space, self.ring, self.units = space, Ring(), units or Units()
         self.zero, self.one = self(0), self(1)
         self.powers, self.angles, self.special = Powers(self), Angles(self), Special(self)
@@ -32,15 +35,18 @@ class Field:
         self._rates: dict[tuple[Generator | int, sp.Symbol], Element] = {}
 
     @classmethod
-    def suited_to(cls, expressions: Iterable[sp.Expr], space: Space, hyperbolic: bool = True) -> "Field":
+    def suited_to(
+        cls, expressions: Iterable[sp.Expr], space: Space, hyperbolic: bool = True, bindings: Bindings | None = None
+    ) -> "Field":
         """A field in which e^x and e^(x/2), or cos x and cos 2x, of these expressions share their generators.
 
-        Without `hyperbolic`, sinh and cosh are always written in exponentials.
+        Without `hyperbolic`, sinh and cosh are always written in exponentials, and their inverses in logarithms.
+        A symbol in `bindings` is read as the formula given for it, which makes `adopt` a change of variables.
         """
         expressions, units = list(expressions), Units(hyperbolic)
         while True:
             units.outdated = False
-            field = cls(space, units)
+            field = cls(space, units, bindings)
             for expression in expressions:
                 field(expression)
             if not units.outdated:
@@ -61,6 +67,8 @@ class Field:
     def _convert(self, expr: sp.Basic) -> Element:
         if expr.is_Rational:
             return self(Fraction(expr.p, expr.q))
+        if expr in self.bindings:
+            return self(self.bindings[expr])
         if expr.is_Symbol:
             positive = self.space.is_positive(expr)
             return self.new(Generator(expr, frozenset([expr]), lambda _: self.one, positive))
@@ -112,6 +120,10 @@ class Field:
 
     def sqrt(self, element: Element) -> Element:
         return self.power(element, Fraction(1, 2))
+
+    def substitute(self, element: Element, values: Bindings) -> Element:
+        """An element of this field with symbols replaced."""
+        return self.adopt(element, {g: self(g.expr.subs(values, simultaneous=True)) for g in element.generators})
 
     def adopt(self, element: Element, images: Mapping[Generator, Element] | None = None) -> Element:
         """An element of another field in this one, or of any field with some generators replaced by `images`."""
@@ -165,6 +177,6 @@ class Field:
             return factor ** (degree - 1) / radicand
         if degree > 2:
             return None
-        conjugate = factor - 2 * self.element(root) * Element(self, factor.top.derivative(self.ring.slot(root)), {})
+        conjugate = factor - 2 * self.element(root) * factor.partial(root)
         norm = factor * conjugate
         return None if norm.vanishes() else conjugate / norm

@@ -1,6 +1,7 @@
 """Named quantities: generators that stand for something too long, or too hard, to write out."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -23,6 +24,9 @@ class Names:
 
     def __contains__(self, generator: Generator) -> bool:
         return generator.expr in self._definitions
+
+    def numbered(self, stem: str) -> str:
+        return next(name for number in count(1) if (name := f"{stem}_{number}") not in self.taken)
 
     def define(
         self,

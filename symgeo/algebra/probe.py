@@ -83,10 +83,12 @@ class Probe:
         first, second = self.values(element, 2)
         return bool(first.is_finite() and second.is_finite() and first.overlaps(second))
 
-    def is_ever_negative(self, element: Element) -> bool:
+    def negative_place(self, element: Element) -> dict[sp.Symbol, Any] | None:
+        """A point of the cloud at which the element is negative."""
         if self.sign(element) == 1 or not all(map(self._computable, element.generators)):
-            return False
-        return any(value < 0 for value in self.values(element, CLOUD_SIZE))
+            return None
+        places = (i for i, value in enumerate(self.values(element, CLOUD_SIZE)) if value < 0)
+        return next(map(self.field.space.cloud_point, places), None)
 
     def is_negative_at_first_point(self, element: Element) -> bool:
         return bool(next(self.values(element, 1)) < 0)

@@ -56,6 +56,8 @@ class Special:
             return field.new(Generator(expr, frozenset(), lambda _: field.zero, relation=(2, -field.one)))
         if isinstance(expr, sp.Function) and all(isinstance(argument, sp.Expr) for argument in expr.args):
             return self.atom(function, *map(field, expr.args))
+        if not expr.free_symbols.isdisjoint(field.bindings):
+            return field(expr.subs(field.bindings))
         if isinstance(expr, sp.Derivative) and (done := expr.doit(deep=False)) != expr:
             return field(done)
         positive = bool(expr.is_NumberSymbol)
@@ -105,18 +107,18 @@ class Special:
 
     def _anchored(self, z: Element) -> tuple[Element, list[tuple[Element, int]]]:
         """The one argument that stands for all z + integer, and the points passed on the way from it to z."""
-        reduced = z - _whole_part(z)
+        reduced = z - whole_part(z)
         if reduced not in self._anchors:
             self._anchors[reduced] = next((w for w in (reduced, reduced + 1) if w.sign() == 1), z)
         anchor = self._anchors[reduced]
-        shift = _whole_part(z) - _whole_part(anchor)
+        shift = whole_part(z) - whole_part(anchor)
         if abs(shift) > LONGEST_SHIFT:
             return z, []
         return anchor, [(anchor + i, 1) for i in range(shift)] + [(z + i, -1) for i in range(-shift)]
 
     def bessel(self, function: Any, order: Element, z: Element) -> Element:
         a, b = _BESSEL_RECURRENCES[function]
-        shift = _whole_part(order)
+        shift = whole_part(order)
         if function is sp.besselk and order.rational in (Fraction(1, 2), Fraction(-1, 2)):
             return self.field.sqrt(self.field(sp.pi) / (2 * z)) * self.field.powers.exp(-z)
         half_integer = function is sp.besselk and (order - shift).rational == Fraction(1, 2)
@@ -128,7 +130,7 @@ class Special:
         return weight * near + far * b if shift > 0 else (far - weight * near) * b
 
 
-def _whole_part(z: Element) -> int:
+def whole_part(z: Element) -> int:
     return next((floor(multiple) for multiple, term in z.summands() if term == 1), 0)
 
 

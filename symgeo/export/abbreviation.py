@@ -13,7 +13,7 @@ Definitions = dict[sp.Symbol, sp.Expr]
 
 # In characters: a few lines make a formula long, and then its neighbours of more than one line are shortened too.
 LONG, LINE = 200, 70
-SHORTEST_FUNCTION, SHORTEST_SUM, LEAST_SAVING = 12, 20, 36
+SHORTEST_FUNCTION, SHORTEST_SUM, LEAST_SAVING = 14, 20, 36
 LONGEST_OWN_NAME = 300
 FUNCTION_STEMS, SUM_STEMS = "uvwfhq", "PQSUVW"
 
@@ -22,15 +22,15 @@ FUNCTION_STEMS, SUM_STEMS = "uvwfhq", "PQSUVW"
 def size(expr: sp.Basic, typeset: bool) -> float:
     """About how many characters of a typed line the formula takes, as typed or as typeset."""
     if expr.is_Symbol:
-        return 1.5 + expr.name.count("_") if typeset else len(expr.name)
+        return 2 + expr.name.count("_") if typeset else len(expr.name)
     if expr.is_Rational:
         return 1 + (expr.p.bit_length() + expr.q.bit_length()) // 4
     parts = sum(size(argument, typeset) for argument in expr.args)
     if expr.is_Add:
-        return parts + 2.5 * len(expr.args) - 1
+        return parts + (3.5 if typeset else 2.5) * len(expr.args) - 1
     if expr.is_Mul or expr.is_Pow:
         return parts + (0 if typeset else len(expr.args) - 1)
-    return parts + (3 if typeset else len(type(expr).__name__) + 2 * len(expr.args))
+    return parts + (4 if typeset else len(type(expr).__name__) + 2 * len(expr.args))
 
 
 def abbreviate(
@@ -83,14 +83,14 @@ def occurrences(formulas: Iterable[sp.Basic]) -> Counter[sp.Basic]:
 
 def is_transparent(node: sp.Basic) -> bool:
     """Whether its parts keep their meaning outside it, unlike those of an integral, a derivative or a case."""
-    if isinstance(node, sp.Piecewise | sp.core.function.AppliedUndef):
+    if isinstance(node, sp.Piecewise | sp.hyper | sp.meijerg | sp.core.function.AppliedUndef):
         return False
     return type(node) in (sp.Add, sp.Mul, sp.Pow) or isinstance(node, sp.Function)
 
 
 def rebuilt(node: sp.Expr, arguments: Sequence[sp.Expr]) -> sp.Expr:
     """The node with other arguments, in the form that the engine chose: SymPy's evaluation is slow and reorders."""
-    if all(new is old for new, old in zip(arguments, node.args)):
+    if len(arguments) == len(node.args) and all(new is old for new, old in zip(arguments, node.args)):
         return node
     return node.func(*arguments, evaluate=False)
 

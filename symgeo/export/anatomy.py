@@ -98,7 +98,9 @@ def _key(expr: sp.Basic) -> tuple[Any, ...]:
     if not expr.args:
         return CONSTANT, str(expr)
     if type(expr) is sp.Add:
-        return BRACKET, "+", len(expr.args), tuple(map(_term_key, terms(expr)))
+        keys = tuple(map(_term_key, terms(expr)))
+        # Sums of plain symbols stand before sums of functions.
+        return BRACKET, "+" * max(len(key[1]) for key in keys), len(keys), keys
     if isinstance(expr, Differential):
         kind = DIFFERENTIAL
     elif isinstance(expr, sp.Derivative | sp.Integral | sp.Sum | sp.Product):

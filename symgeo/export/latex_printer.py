@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -53,7 +54,7 @@ HEADS = {
     "Max": r"\max",
     "Min": r"\min",
 } | {name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc", "erfi", "erfinv", "Ei", "Si", "Ci", "atan2")}
-LONGEST_EXPONENT = 16
+LONGEST_EXPONENT = 22
 TALL = re.compile(r"\\(frac|int|sum|prod|binom|begin)")
 
 
@@ -90,7 +91,7 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         for i, (base, _) in enumerate(powers[:-1]):
             if isinstance(base, sp.Sum | sp.Product) and powers[i][1] is ONE:
                 written[i] = bracketed(written[i])
-        return "".join(written[:1] + [gap(before, latex) + latex for before, latex in zip(written, written[1:])])
+        return "".join(written[:1] + [gap(before, latex) + latex for before, latex in pairwise(written)])
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> str:
         latex = self._print(base)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symgeo.errors import InputError, MathError
+from symgeo.errors import MathError
 from symgeo.formula import Formula
 from symgeo.models.model import Model
 from symgeo.models.space import Point
@@ -45,11 +45,10 @@ def build_report(
 
 def code_report(manifold: "Manifold") -> Report:
     """What the format `python` is written from."""
-    if getattr(manifold, "_indexed", ()):
-        raise InputError("generated code needs a fixed dimension; give one, as in --set N=3")
+    structure = manifold._geometry.structure
     formulas = {name: manifold.formula(name) for name in ("metric", "inverse_metric", "volume_element")}
-    report = Report(manifold._model, log_normalizer=manifold._geometry.structure.log_normalizer())
-    return _extended(report, formulas)
+    report = Report(manifold._model, log_normalizer=structure.log_normalizer())
+    return _extended(manifold, report, formulas)
 
 
 def growing_reports(
@@ -67,10 +66,9 @@ def growing_reports(
         point=None if at is None else read_point(at, model.space),
         digits=digits,
     )
-    indexed = getattr(manifold, "_indexed", ())
     waiting: dict[str, Formula] = {}
     for name in manifold.quantities if only is None else only:
-        if name in indexed or (report.missing and QUANTITIES[name].needs_cubic):
+        if name in manifold._indexed or (report.missing and QUANTITIES[name].needs_cubic):
             continue
         try:
             waiting[name] = manifold.formula(name, report.alpha)
@@ -81,15 +79,15 @@ def growing_reports(
             continue
         # Integrals are evaluated together at the end, because the quantities share them.
         if report.point is None or all(formula.closed_form for formula in waiting.values()):
-            report, waiting = _extended(report, waiting), {}
+            report, waiting = _extended(manifold, report, waiting), {}
             yield report
     if waiting:
-        report = _extended(report, waiting)
+        report = _extended(manifold, report, waiting)
         yield report
-    yield replace(report, sections=tuple(manifold._sections(only)))
+    yield replace(report, sections=tuple(manifold._sections(only, report)))
 
 
-def _extended(report: Report, formulas: dict[str, Formula]) -> Report:
+def _extended(manifold: "Manifold", report: Report, formulas: dict[str, Formula]) -> Report:
     closed_form = report.closed_form and all(formula.closed_form for formula in formulas.values())
     if report.point is not None:
         from symgeo.numerics.evaluation import evaluate_formulas

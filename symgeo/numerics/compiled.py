@@ -28,8 +28,8 @@ def _power(base: Number, exponent: Number) -> Number:
     return base**exponent
 
 
-_SAME_NAME = """log sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan atan2 acot asec acsc asinh acosh
-atanh acoth asech acsch gamma loggamma factorial binomial digamma zeta polylog lerchphi erf erfc erfi erfinv besseli
+_SAME_NAME = """log sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan atan2 acot asec acsc asinh
+acosh atanh acoth asech acsch gamma loggamma factorial binomial digamma zeta polylog lerchphi erf erfc erfi erfinv besseli
 besselj besselk bessely expint sign floor re im arg sinc harmonic airyai airybi legendre hermite li"""
 FUNCTIONS: dict[str, Callable[..., Number]] = {name: getattr(mpmath, name) for name in _SAME_NAME.split()} | {
     "Add": lambda *terms: mpmath.fsum(terms),

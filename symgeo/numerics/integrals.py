@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import mpmath
@@ -18,7 +18,9 @@ from symgeo.numerics.quadrature import GUARD_BITS, Estimate, Integrand, Unsettle
 from symgeo.numerics.summation import SHORT, add_up, summate
 
 MOST_EVALUATIONS = 400_000
-SPARE_BITS, SURVEY_BITS = 8, 10
+SPARE_BITS = 8
+# Inner integrals are surveyed roughly, and only this far along the outer chart.
+SURVEY_BITS, MARGINAL_REACH = 6, 20
 _ELEMENTARY = (sp.exp, sp.log, sp.Abs, sp.Piecewise, sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh)
 
 
@@ -122,7 +124,7 @@ class _Axis:
         nodes = landmarks.parts(everything, x)
         switches, bases = (_on_edges(find(nodes), rest, x) for find in (landmarks.switches, landmarks.singular_bases))
         self.switches = [(_Sliced([switch], x, symbols), switch in switches) for switch in dict.fromkeys(switches + bases)]
-        humps = [reduce(_through_middle, reversed(rest), hump) for hump in landmarks.humps(nodes)]
+        humps = [reduce(_through_middle, reversed(rest), hump) for hump in landmarks.humps(nodes, integrands)]
         self.humps = [_Sliced([hump], x, symbols) for hump in dict.fromkeys(humps)]
 
     def estimate(self, arguments: list[Number], goal: int, budget: Iterator[int]) -> Estimate:
@@ -165,8 +167,7 @@ class _Axis:
     def _survey(self, chart: Chart, arguments: list[Number], budget: Iterator[int]) -> tuple[list[Place], list[Peak]]:
         """The ends and the kinks between them, in order, and the peaks."""
         humps = [hump.curve(arguments) for hump in self.humps]
-        if self.inner:
-            humps.append(self._marginal(arguments, budget))
+        marginals = [self._marginal(arguments, budget)] if self.inner else []
         # Twice the bits, so that a peak far narrower than its distance from the origin is still resolved.
         with mpmath.workprec(max(mpmath.mp.prec, 128)):
             cuts = [chart.lower, chart.upper]
@@ -177,7 +178,10 @@ class _Axis:
                         cuts.append(zero)
                         places = sorted([*places, zero()])
             cuts.sort(key=lambda cut: cut())
-            return cuts, [peak for ends in pairwise(cuts) for peak in landmarks.peaks(humps, Chart(*ends))]
+            peaks = []
+            for part in starmap(Chart, pairwise(cuts)):
+                peaks += landmarks.peaks(humps, part) + landmarks.peaks(marginals, part, MARGINAL_REACH)
+            return cuts, peaks
 
     def _marginal(self, arguments: list[Number], budget: Iterator[int]) -> Curve:
         """The rough size of the inner integrals, as a function of this variable."""
@@ -185,10 +189,10 @@ class _Axis:
 
         def marginal(x: Number) -> Number:
             try:
-                size = max(rough(mpmath.nint(x) if self.integer else x).sizes)
+                values = rough(mpmath.nint(x) if self.integer else x).values
             except Unsettled:
                 return mpmath.mpf(0)
-            return mpmath.mpf(2) ** size
+            return mpmath.norm(values, 1)
 
         return marginal
 

@@ -4,6 +4,7 @@ A rule that only samples the integrand cannot see a narrow peak beside a wide on
 taken alone, has few peaks, and with mpmath's unbounded exponents it slopes toward them from any distance.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,10 +21,10 @@ Curve = Callable[[Number], Number]
 # What mpmath raises at a pole, and what Python raises when a complex number is compared.
 NO_VALUE = (ZeroDivisionError, OverflowError, ValueError, TypeError, NoConvergence)
 # Close steps about the middle and long ones far out, all off the round numbers at which formulas have poles.
-_OUTWARD = (0.23, 0.71, 1.23, 1.9, 2.7, 3.7, 5.1, 7.3, 11.1, 17.3, 29.1, 53.3)
+_OUTWARD = (0.23, 0.71, 1.23, 1.9, 2.7, 3.7, 5.1, 7.3, 11.1, 17.3, 29.1, 53.3, 131.0, 499.0)
 GRID = tuple(sorted([*_OUTWARD, *(-1.03 * u for u in _OUTWARD)]))
 MILD_POWER = 4
-MOST_STEPS = 400
+MOST_STEPS = 150
 GOLDEN_SECTION = 0.381966
 
 
@@ -34,7 +35,7 @@ class Peak:
 
     def hidden_from(self, anchors: Iterable[Number]) -> bool:
         """Whether nodes that thin out with distance from the anchors could step over this peak."""
-        return all(abs(self.place - anchor) > 6 * self.width for anchor in anchors)
+        return all(abs(self.place - anchor) > 5 * self.width for anchor in anchors)
 
 
 def parts(expressions: Iterable[sp.Basic], x: sp.Symbol) -> list[sp.Basic]:
@@ -71,10 +72,11 @@ def singular_bases(nodes: Iterable[sp.Basic]) -> list[sp.Expr]:
     return list(dict.fromkeys(bases))
 
 
-def humps(nodes: Sequence[sp.Basic]) -> list[sp.Expr]:
+def humps(nodes: Sequence[sp.Basic], integrands: Iterable[sp.Expr]) -> list[sp.Expr]:
     """Each product in the formula, less the factors that are too mild to move its mass."""
     steep = set(filter(_is_steep, nodes))
     products = [node.args for node in nodes if node.is_Mul]
+    products += [(integrand,) for integrand in integrands]
     products += [(term,) for node in nodes if node.is_Add for term in node.args]
     products += [(node,) for node in nodes if isinstance(node, sp.exp) or (node.is_Pow and node.base.is_Add)]
     factors = dict.fromkeys(tuple(factor for factor in product if factor in steep) for product in products)
@@ -88,9 +90,9 @@ def _is_steep(node: sp.Basic) -> bool:
     return bool(node.is_Pow or (node.is_Function and isinstance(node, sp.Expr) and not isinstance(node, mild)))
 
 
-def grid(chart: Chart) -> list[Number]:
+def grid(chart: Chart, reach: float = math.inf) -> list[Number]:
     lower, upper = chart.lower(), chart.upper()
-    return [x for x in (chart.at(u)[0] for u in GRID) if lower < x < upper]
+    return [x for x in (chart.at(u)[0] for u in GRID if abs(u) < reach) if lower < x < upper]
 
 
 def zeros(curve: Curve, places: Sequence[Number], thorough: bool) -> list[Place]:
@@ -106,9 +108,9 @@ def zeros(curve: Curve, places: Sequence[Number], thorough: bool) -> list[Place]
     return [per_precision(lambda a=a, b=b: _root(curve, a, b)) for a, b in brackets]  # type: ignore[misc]
 
 
-def peaks(humps: Iterable[Curve], chart: Chart) -> list[Peak]:
+def peaks(humps: Iterable[Curve], chart: Chart, reach: float = math.inf) -> list[Peak]:
     """The maxima of each hump's mass per unit of the chart's coordinate."""
-    places = grid(chart)
+    places = grid(chart, reach)
     return [peak for hump in humps for peak in _peaks(hump, chart, places)]
 
 
@@ -119,7 +121,7 @@ def _peaks(hump: Curve, chart: Chart, places: Sequence[Number]) -> list[Peak]:
     @cache
     def height(x: Number) -> Number:
         try:
-            mass = abs(hump(x)) * mpmath.fprod(abs(x - end) for end in ends)
+            mass = abs(hump(x)) * (mpmath.fprod(abs(x - end) for end in ends) if ends else max(1, abs(x)))
         except NO_VALUE:
             return mpmath.ninf
         return mpmath.ln(mass) if mass > 0 else mpmath.ninf
@@ -138,26 +140,39 @@ def _peaks(hump: Curve, chart: Chart, places: Sequence[Number]) -> list[Peak]:
 def _summits(height: Curve, places: Sequence[Number]) -> Iterator[Peak]:
     for (a, before), (b, value), (c, after) in _triples([(x, height(x)) for x in places]):
         if before < value >= after and value - min(before, after) > 1e-3:
-            left, top, right = _climb(height, a, b, c, 1.5)
-            yield Peak(top, (right - left) / 3)
+            left, top, right = _climb(height, a, b, c, 0.15)
+            yield Peak(top, right - left)
 
 
 def _climb(height: Curve, a: Number, b: Number, c: Number, drop: float) -> tuple[Number, Number, Number]:
-    """Golden-section search for a maximum, until both ends of the bracket are within `drop` of it."""
+    """Close a bracket on a maximum, by parabolas and golden sections in turn, until its ends are within `drop` of it."""
     left, top, right = height(a), height(b), height(c)
     for _ in range(MOST_STEPS):
-        x = b + GOLDEN_SECTION * ((c if c - b > b - a else a) - b)
-        if top - min(left, right) < drop or x == b:
-            break
-        value = height(x)
-        if value > top:
-            a, left, c, right = (b, top, c, right) if x > b else (a, left, b, top)
-            b, top = x, value
-        elif x > b:
-            c, right = x, value
-        else:
-            a, left = x, value
+        trials = [*_around_vertex(a, b, c, top - left, top - right, drop), None]
+        for trial in trials:
+            x = b + GOLDEN_SECTION * ((c if c - b > b - a else a) - b) if trial is None else trial
+            if top - min(left, right) < drop or (trial is None and x == b):
+                return a, b, c
+            if not a < x < c or x == b:
+                continue
+            value = height(x)
+            if value > top:
+                a, left, c, right = (b, top, c, right) if x > b else (a, left, b, top)
+                b, top = x, value
+            elif x > b:
+                c, right = x, value
+            else:
+                a, left = x, value
     return a, b, c
+
+
+def _around_vertex(a: Number, b: Number, c: Number, rise: Number, fall: Number, drop: float) -> list[Number]:
+    """The top of the parabola through three samples, and the places on either side where it is a little lower."""
+    bend = (rise / (b - a) + fall / (c - b)) / (c - a)
+    if not 0 < bend < mpmath.inf:
+        return []
+    vertex, reach = (a + b + rise / (b - a) / bend) / 2, mpmath.sqrt(0.7 * drop / bend)
+    return [vertex, vertex - reach, vertex + reach]
 
 
 def _root(curve: Curve, a: Number, b: Number) -> Number:

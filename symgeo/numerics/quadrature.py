@@ -14,7 +14,9 @@ from symgeo.numerics.landmarks import NO_VALUE, Peak
 GUARD_BITS = 20
 # Nodes come within e^-DEEPEST of an end, which serves x^-0.995, and no node gets more bits than MOST_BITS.
 DEEPEST, MOST_BITS = 30_000, 100_000
-MOST_PIECES = 120
+# An integrand that is still growing when it overflows, this far out, diverges.
+OVERFLOW_DEPTH = 20
+MOST_PIECES = 40
 
 
 class Estimate(NamedTuple):
@@ -142,8 +144,8 @@ class _Piece:
 
     def _core(self, peaks: Sequence[Peak]) -> tuple[int, int]:
         lower, upper = self.chart.lower(), self.chart.upper()
-        flanks = (peak.place + side * peak.width for peak in peaks for side in (-1, 0, 1))
-        reached = [self.chart.coordinate(x) for x in flanks if lower < x < upper]
+        flanks = ((peak.place + side * peak.width, peak.width / 4) for peak in peaks for side in (-1, 1))
+        reached = [self.chart.coordinate(x) for x, margin in flanks if lower + margin < x < upper - margin]
         if not reached or mpmath.isinf(lower) == mpmath.isinf(upper):
             reached.append(0)
         return round(min(reached)), round(max(reached))
@@ -155,7 +157,12 @@ class _Piece:
             if self._depth(t) > DEEPEST:
                 last, before = (self._mass_per_decade(t - k * direction) for k in (1, 2))
                 raise Unsettled("diverges" if last >= before - 2 else "diverges, or converges too slowly to compute")
-            self._calibrate(t)
+            try:
+                self._calibrate(t)
+            except Unsettled:
+                if self.tally.relative(self.terms[t - direction].sizes) == 0 and self._depth(t) > OVERFLOW_DEPTH:
+                    raise Unsettled("diverges") from None
+                raise
             sizes, inner = self.terms[t].sizes, self.terms[t - direction].sizes
             if self.tally.ignores(sizes) and self.tally.relative(sizes) <= self.tally.relative(inner):
                 return t

@@ -14,7 +14,7 @@ from symgeo.numerics.compiled import Number, compile_mpmath
 SCAN_BITS = 128
 # Chart coordinates for each variable; the more variables there are, the fewer each gets.
 COORDINATES = {
-    1: sorted({*landmarks.GRID[1:-1], *(k / 3 + 0.05 for k in range(-8, 9))}),
+    1: sorted({*landmarks.GRID[3:-3], *(k / 3 + 0.05 for k in range(-8, 9))}),
     2: [-11.3, -3.1, -1.2, -0.3, 0.4, 1.3, 2.9, 10.9],
     3: [-5.3, -0.7, 0.8, 4.9],
 }

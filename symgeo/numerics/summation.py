@@ -74,7 +74,7 @@ class _Series:
 
     def _walk(self, seed: int, direction: int, reach: int, seeds: list[int]) -> list[int]:
         # Terms that are negligible but growing matter unless they grow toward a peak that is walked anyway.
-        sheltered = any((other - seed) * direction > 0 for other in seeds)
+        sheltered = any((other - seed) * direction > 0 and not self._is_dead(other) for other in seeds)
         walked, dead = [seed], 0
         for k in range(seed + direction, seed + direction * reach, direction):
             if dead >= DEAD_RUN or not self.first <= k <= self.last:

@@ -17,4 +17,4 @@ def field_for(model: Model, expressions: Iterable[sp.Expr]) -> Field:
 
 
 def describe(point: Point) -> str:
-    return ", ".join(f"{symbol} = {sp.Float(value, 4):.4g}" for symbol, value in point.items())
+    return ", ".join(f"{symbol} = {float(value):.4g}" for symbol, value in point.items())

@@ -45,7 +45,7 @@ def structure(model: Model) -> Structure:
 
 def _refuse_negative(probabilities: Sequence[Element]) -> None:
     for probability in probabilities:
-        if probability.field.probe.is_ever_negative(probability):
+        if probability.field.probe.negative_place(probability):
             raise MathError(
                 f"the probability {probability.to_sympy()} is negative in part of the declared domain. "
                 f"Narrow the domains, or add `assume: [{probability.to_sympy()} > 0]`"

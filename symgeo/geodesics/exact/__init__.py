@@ -1,0 +1,1 @@
+"""Distances in closed form, found from the metric alone."""

@@ -1,0 +1,120 @@
+"""Potentials of closed one-forms, as constant combinations of likely terms. What is found is exact by construction."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, combinations_with_replacement
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.linear import row_reduce
+
+Form = Sequence[Element]
+Term = tuple[sp.Expr, Form]
+MOST_FACTORS_IN_ARCS, LONGEST_FORM = 6, 120
+
+
+def potential(form: Form, coordinates: Sequence[sp.Symbol]) -> sp.Expr | None:
+    """F with dF = form, or None."""
+    if sum(component.size for component in form) > LONGEST_FORM or not _is_closed(form, coordinates):
+        return None
+    terms: list[Term] = []
+    for family in (_powers_and_logarithms, _arcs):
+        terms += family(form, coordinates)
+        if (weights := combination([slope for _, slope in terms], form, coordinates)) is not None:
+            return sp.Add(*(weight.to_sympy() * term for weight, (term, _) in zip(weights, terms) if weight))
+    return None
+
+
+def combination(forms: Sequence[Form], target: Form, coordinates: Sequence[sp.Symbol]) -> list[Element] | None:
+    """Constants c with Σ c_j forms_j = target, or None."""
+    field, rows = target[0].field, []
+    for components in zip(*forms, target):
+        common: dict[Element, int] = {}
+        for component in components:
+            common |= {f: max(power, common.get(f, 0)) for f, power in component.denominator().items()}
+        denominator = field.product(f**power for f, power in common.items() if f.symbols & set(coordinates))
+        columns = [(component * denominator).separate(coordinates)[0] for component in components]
+        monomials = dict.fromkeys(monomial for column in columns for monomial in column)
+        rows += [[column.get(monomial, field.zero) for column in columns] for monomial in monomials]
+    if not rows or not forms:
+        return None
+    reduced = row_reduce(rows, len(forms)).rows
+    weights = [reduced[j][-1] if j in reduced else field.zero for j in range(len(forms))]
+    return None if any(field.dot(zip(weights, row)) - row[-1] for row in rows) else weights
+
+
+def moving_factors(elements: Iterable[Element], coordinates: Sequence[sp.Symbol]) -> list[Element]:
+    """The irreducible factors that depend on the coordinates, with those under roots and logarithms."""
+    found: dict[Element, None] = {}
+    for element in filter(None, elements):
+        inner = [g.relation[1] for g in element.generators if g.relation]
+        inner += [g.argument for g in element.generators if g.function is sp.log and g.argument]
+        factors = [f * (f.sign() or 1) for f in element.factors()[1] if f.symbols & set(coordinates)]
+        found |= dict.fromkeys([*factors, *moving_factors(inner, coordinates)])
+    return list(found)
+
+
+def signed_root(square: Element) -> Element:
+    """A square root that passes smoothly through zero: x, not |x|."""
+    field = square.field
+    whole = field.product(factor ** (power // 2) for factor, power in field.powers.factors(square)[1].items())
+    root = whole * field.sqrt(square / whole**2)
+    return root * (root.sign() or 1)
+
+
+def gradient(element: Element, coordinates: Sequence[sp.Symbol]) -> list[Element]:
+    return [element.diff(coordinate) for coordinate in coordinates]
+
+
+def _is_closed(form: Form, x: Sequence[sp.Symbol]) -> bool:
+    return all((form[i].diff(x[j]) - form[j].diff(x[i])).vanishes() for i, j in combinations(range(len(x)), 2))
+
+
+def _powers_and_logarithms(form: Form, coordinates: Sequence[sp.Symbol]) -> Iterator[Term]:
+    """Integration raises the power of one factor of a term, or else gives the logarithm of a factor."""
+    field = form[0].field
+    factors = moving_factors(form, coordinates)
+    logarithms = [field.powers.log(factor) for factor in factors if factor.sign()]
+    candidates = list(logarithms)
+    for coordinate, component in zip(coordinates, form):
+        above, below = component.separate(coordinates)
+        denominator = field.product(factor**power for factor, power in below.items())
+        for term in (field.monomial(monomial) / denominator for monomial in above):
+            raised = [f / f.diff(coordinate) for f in [field(coordinate), *factors, *logarithms] if f.diff(coordinate)]
+            candidates += [term * step for step in raised if step.size <= LONGEST_FORM]
+    for candidate in sorted(dict.fromkeys(candidates), key=lambda candidate: candidate.size):
+        yield candidate.to_sympy(), gradient(candidate, coordinates)
+
+
+def _arcs(form: Form, coordinates: Sequence[sp.Symbol]) -> Iterator[Term]:
+    """asin √(A/C) and atanh √(A/C), for products of factors that satisfy A + B = C."""
+    field = form[0].field
+    factors = moving_factors(form, coordinates)
+    atoms = [field.element(g) for factor in factors for g in factor.generators if g.symbols & set(coordinates)]
+    factors = [f for f in dict.fromkeys([field.one, *factors, *atoms]) if not _is_root(f)]
+    if len(factors) > MOST_FACTORS_IN_ARCS:
+        return
+    products = dict.fromkeys(a * b for a, b in combinations_with_replacement(factors, 2))
+    ratios = dict.fromkeys(ratio for triple in combinations(products, 3) for ratio in _shares(triple, coordinates))
+    for ratio in sorted(ratios, key=lambda ratio: ratio.size):
+        sine = signed_root(ratio)
+        for arc, rate in ((sp.asin, field.sqrt(1 - ratio)), (sp.atanh, 1 - ratio)):
+            yield arc(sine.to_sympy()), [slope / rate for slope in gradient(sine, coordinates)]
+
+
+def _is_root(element: Element) -> bool:
+    generator = element.generator
+    return bool(generator and generator.relation and generator.function is sp.exp)
+
+
+def _shares(triple: Sequence[Element], coordinates: Sequence[sp.Symbol]) -> list[Element]:
+    """A/C and B/C, if constant multiples of the three are positive and satisfy A + B = C."""
+    weights = combination([[triple[0]], [triple[1]]], [triple[2]], coordinates)
+    if not weights or not all(weights):
+        return []
+    parts = [weights[0] * triple[0], weights[1] * triple[1], -triple[2]]
+    for total in parts:
+        shares = [-part / total for part in parts if part is not total]
+        if all(share.sign() == 1 for share in shares):
+            return shares
+    return []
