@@ -13,7 +13,7 @@ from symgeo.models.copies import Copies, refusal
 from symgeo.models.model import Metric, Model
 from symgeo.models.pullback import written_in
 from symgeo.models.space import Point
-from symgeo.quantities import QUANTITIES, STANDARD
+from symgeo.quantities import QUANTITIES, STANDARD, TOPICS
 
 if TYPE_CHECKING:
     from symgeo.export.report import Report
@@ -55,7 +55,7 @@ class Manifold:
     def _indexed(self) -> tuple[str, ...]:
         """The names that a report gets as sections, and not as formulas."""
         tensors = (name for name, quantity in QUANTITIES.items() if quantity.indices and self._has_symbolic_size)
-        return (*tensors, "recognition", "singular_locus", "dual_coordinates")
+        return (*tensors, *TOPICS)
 
     def __getstate__(self) -> dict[str, Any]:
         # FLINT's polynomials do not pickle. Finished formulas travel; the rest is derived again on demand.

@@ -27,7 +27,12 @@ QUANTITIES = {
     "alpha_scalar_curvature": Quantity("α-scalar curvature", "", needs_cubic=True),
     "inverse_metric": Quantity("inverse metric", "^^", symmetric=(0, 1)),
     "volume_element": Quantity("volume element", ""),
+    "sectional_curvature": Quantity("sectional curvature of the coordinate planes", "__", symmetric=(0, 1)),
+    "efron_curvature": Quantity("Efron's statistical curvature", "", needs_cubic=True),
+    "alpha_embedding_curvature": Quantity("α-embedding curvature", ""),
 }
+# What `--only` can name besides: parts of a report that are no single tensor.
+TOPICS = ("recognition", "singular_locus", "dual_coordinates")
 
 # What is derived when the user names nothing, in the order of printing.
-STANDARD = tuple(name for name in QUANTITIES if name not in ("inverse_metric", "volume_element"))
+STANDARD = tuple(QUANTITIES)[: tuple(QUANTITIES).index("inverse_metric")]
