@@ -1,0 +1,13 @@
+name: Generalized normal
+description: The exponential power law, which joins the Laplace (beta = 1) and normal (beta = 2) families.
+density: beta/(2*sigma*gamma(1/beta))*exp(-(Abs(x - mu)/sigma)^beta)
+variables:
+  x: real
+parameters:
+  mu: real
+  sigma: positive
+  beta: (1, oo)
+expect:
+  metric:
+    sigma,sigma: beta/sigma^2
+    mu,sigma: 0
