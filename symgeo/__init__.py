@@ -7,6 +7,8 @@ and matplotlib out of a derivation.
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 _HOMES = {
     "symgeo.errors": ["SymgeoError", "InputError", "MathError", "LimitError"],
     "symgeo.manifold": ["Manifold", "Connection"],
