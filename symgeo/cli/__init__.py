@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 import click
 
 from symgeo import __version__
-from symgeo.cli.failures import complain, explained
+from symgeo.cli.failures import complain
 from symgeo.cli.streams import prepare_streams
+from symgeo.failures import explained
 
 # The help lines stand here so that `symgeo --help` imports no command.
 COMMANDS = {

@@ -2,22 +2,34 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from symgeo.cli import common
-from symgeo.quantities import QUANTITIES
+from symgeo.cli.failures import complain
+from symgeo.errors import InputError, LimitError
+from symgeo.export import Part, assemble, render, render_part
+from symgeo.progress import stage
+from symgeo.quantities import QUANTITIES, TOPICS
 
 if TYPE_CHECKING:
-    pass
+    from symgeo.cli.workers import Outcome
+    from symgeo.export.report import Report
+
+# What writing out the finished part of a stopped derivation may take, on top of the time limit.
+GRACE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
 class Request:
+    """What is asked of each recipe. With `several`, a worker writes a part of the output, and not the whole."""
+
     format: str
+    several: bool
     settings: str | None
     only: str | None
     alpha: str | None
@@ -25,7 +37,7 @@ class Request:
     digits: int
 
 
-@click.command("derive", epilog=f"Quantities: {', '.join(QUANTITIES)}.")
+@click.command("derive", epilog=f"Quantities: {', '.join([*QUANTITIES, *TOPICS])}.")
 @common.recipes_argument
 @common.list_option("--only", metavar="Q,Q", help="Derive only these quantities.")
 @click.option("--alpha", metavar="A", help="A value for α, which is otherwise symbolic.")
@@ -37,25 +49,92 @@ class Request:
 @common.timeout_option
 @click.option("-j", "--jobs", metavar="J", type=click.IntRange(1), default=1, help="Derive J recipes at a time.")
 def command(
-    recipes: Sequence[str], fragment: bool, output: str | None, timeout: float | None, jobs: int, **options: Any
+    recipes: Sequence[str],
+    format: str,
+    fragment: bool,
+    output: str | None,
+    timeout: float | None,
+    jobs: int,
+    **options: Any,
 ) -> None:
     """Derive the Fisher metric, the α-connections and the curvature of each RECIPE."""
     from symgeo.cli.workers import run_tasks
 
-    request = Request(**options)
-    if len(recipes) > 1:
-        import symgeo.declare  # noqa: F401
+    request = Request(_fragment_of(format) if fragment else format, len(recipes) > 1, **options)
+    if format == "python":
+        _check_python(request)
+    if request.several:
+        for module in ("declare", "reading.recipe", "sources.density", "export.document"):
+            import_module(f"symgeo.{module}")  # Once here, and not in every worker.
     outcomes = run_tasks([(r, partial(_derive, r, request)) for r in recipes], timeout=timeout, jobs=jobs)
-    for outcome in outcomes:
-        if outcome.error:
-            raise outcome.error
-        common.emit(pickle.loads(outcome.finished[-1]), output)
+    failures = [(recipe, outcome.error) for recipe, outcome in zip(recipes, outcomes) if outcome.error]
+    for recipe, error in failures:
+        complain(error, recipe if request.several else "")
+    if output is None:
+        _emit([_salvaged(outcome, request, timeout) if outcome.error else outcome for outcome in outcomes], request)
+    else:
+        # A file holds finished reports only.
+        _emit([outcome for outcome in outcomes if not outcome.error], request, output)
+        _emit([_salvaged(outcome, request, timeout) for outcome in outcomes if outcome.error], request)
+    click.get_current_context().exit(max((error.exit_code for _, error in failures), default=0))
 
 
-def _derive(recipe: str, request: Request) -> Iterator[str]:
-    from symgeo.export import render
-    from symgeo.export.report import build_report
+def _fragment_of(format: str) -> str:
+    named = click.get_current_context().get_parameter_source("format") is not click.core.ParameterSource.DEFAULT
+    if format != "latex" and (named or format != "text"):
+        raise InputError(f"--fragment is LaTeX, not {format}; leave one of the two out")
+    return "latex-fragment"
 
+
+def _check_python(request: Request) -> None:
+    if request.several:
+        raise InputError("a Python module holds one family; give one recipe at a time with --format python")
+    for option in ("only", "alpha", "at"):
+        if getattr(request, option) is not None:
+            raise InputError(f"a Python module has a fixed set of functions of any point; leave out --{option}")
+
+
+def _derive(recipe: str, request: Request) -> Iterator[Any]:
+    """Each step of the report as it is finished, in case the work is stopped, and last the text."""
     manifold = common.load(recipe, request.settings)
-    report = build_report(manifold, request.only, alpha=request.alpha, at=request.at, digits=request.digits)
-    yield render([report], request.format)
+    from symgeo.export.report import code_report, growing_reports
+
+    if request.format == "python":
+        report = code_report(manifold)
+    else:
+        sent: set[str] = set()
+        options = {"alpha": request.alpha, "at": request.at, "digits": request.digits}
+        for report in growing_reports(manifold, request.only, **options):
+            yield replace(report, formulas={n: formula for n, formula in report.formulas.items() if n not in sent})
+            sent.update(report.formulas)
+    yield _written(report, request)
+
+
+def _written(report: "Report", request: Request) -> "Part | str":
+    with stage("writing the report"):
+        return render_part(report, request.format) if request.several else render([report], request.format)
+
+
+def _salvaged(outcome: "Outcome", request: Request, timeout: float | None) -> "Outcome":
+    """What was finished before a limit was reached, written by a worker too: it may be what took too long."""
+    from symgeo.cli.workers import run_tasks
+
+    if not (isinstance(outcome.error, LimitError) and outcome.finished):
+        return outcome
+    task = partial(_write_steps, outcome.finished, str(outcome.error).partition(";")[0], request)
+    return run_tasks([("", task)], timeout=timeout and max(timeout, GRACE_SECONDS))[0]
+
+
+def _write_steps(pickled: Sequence[bytes], cause: str, request: Request) -> Iterator["Part | str"]:
+    *_, last = steps = [pickle.loads(step) for step in pickled]
+    if isinstance(last, Part | str):
+        yield last  # The limit came between the last word and the end.
+    else:
+        formulas = {name: formula for step in steps for name, formula in step.formulas.items()}
+        yield _written(replace(last, formulas=formulas, incomplete=cause), request)
+
+
+def _emit(outcomes: Sequence["Outcome"], request: Request, output: str | None = None) -> None:
+    written = [pickle.loads(outcome.finished[-1]) for outcome in outcomes if not outcome.error]
+    if written:
+        common.emit(assemble(written, request.format, several=True) if request.several else written[0], output)

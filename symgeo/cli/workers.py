@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from symgeo.cli.failures import InternalError, explained
 from symgeo.cli.status import StatusLine
 from symgeo.errors import LimitError, SymgeoError
+from symgeo.failures import InternalError, explained
 from symgeo.progress import listening
 
 # A task yields what it finishes as it goes, so that it is not lost if the task is stopped.
@@ -127,16 +127,10 @@ def _work(task: Task, connection: Connection, parent: int) -> None:
             for result in task():
                 connection.send(("finished", pickle.dumps(result)))
     except Exception as error:
-        failure = _portable(explained(error))
+        failure = explained(error)
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
     connection.send(("end", failure))
-
-
-def _portable(error: SymgeoError) -> SymgeoError:
-    """The message alone, under the public class: a subclass may take other arguments and so not unpickle."""
-    public = next(kind for kind in type(error).__mro__ if kind is InternalError or kind.__module__ == "symgeo.errors")
-    return public(str(error))
 
 
 def _die_with(parent: int) -> None:

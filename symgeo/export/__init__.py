@@ -2,33 +2,69 @@
 
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from symgeo.errors import InputError
 
 if TYPE_CHECKING:
     import sympy as sp
 
+    from symgeo.export.document import Writer
     from symgeo.export.report import Report
-    from symgeo.section import Section
+    from symgeo.section import Section, Sentence
 
-# The formats that people read → the module and the function that write a `Document`.
+# The formats that people read → the module and the name of their `Writer`.
 WRITERS = {
-    "text": ("text", "write"),
-    "markdown": ("markdown", "write"),
-    "notebook": ("markdown", "write_for_notebook"),
-    "latex": ("latex", "write_whole"),
-    "latex-fragment": ("latex", "write_fragment"),
+    "text": ("text", "WRITER"),
+    "markdown": ("markdown", "WRITER"),
+    "notebook": ("markdown", "NOTEBOOK"),
+    "latex": ("latex", "WHOLE"),
+    "latex-fragment": ("latex", "FRAGMENT"),
 }
+
+
+class Part(NamedTuple):
+    """One report, written out. Its conventions wait, so that a document of several states each of them once."""
+
+    text: str
+    conventions: tuple["Sentence", ...] = ()
 
 
 def render(reports: Sequence["Report"], format: str) -> str:
     """The reports as one text. The format is `json`, `python` or one of `WRITERS`."""
-    if format in ("json", "python"):
-        return _load(format, "write_reports")(reports)
-    from symgeo.export.document import document_of_reports
+    return assemble([render_part(report, format) for report in reports], format, several=len(reports) != 1)
 
-    return _writer(format)(document_of_reports(reports, typeset=format != "text"))
+
+def render_part(report: "Report", format: str) -> Part:
+    if format == "python":
+        from symgeo.export.python import write_reports
+
+        return Part(write_reports([report]))
+    if format == "json":
+        from symgeo.export.json import write_report
+
+        return Part(write_report(report))
+    from symgeo.export.document import chapter_of_report
+
+    writer = _writer(format)
+    chapter = chapter_of_report(report, writer.typeset)
+    return Part(writer.chapter(chapter), chapter.conventions)
+
+
+def assemble(parts: Sequence[Part], format: str, several: bool = False) -> str:
+    """`several` says that several reports were asked for, however many came: JSON is then a list."""
+    texts = [part.text for part in parts]
+    if format == "python":
+        if several:
+            raise InputError("a Python module holds one family; give one recipe at a time with --format python")
+        return texts[0]
+    if format == "json":
+        return ("[" + ",\n".join(texts) + "]" if several else texts[0]) + "\n"
+    from symgeo.export.document import closing_chapter
+
+    writer = _writer(format)
+    closing = closing_chapter([sentence for part in parts for sentence in part.conventions], len(parts) > 1)
+    return writer.whole([text for text in [*texts, writer.chapter(closing)] if text])
 
 
 def render_sections(
@@ -36,10 +72,14 @@ def render_sections(
 ) -> str:
     """Sections without a report. JSON is the object {key: value}. `symbols` are the declared ones, in order."""
     if format == "json":
-        return _load("json", "write_sections")(sections, symbols)
-    from symgeo.export.document import document_of_sections
+        from symgeo.export.json import write_sections
 
-    return _writer(format)(document_of_sections(sections, title, symbols, typeset=format != "text"))
+        return write_sections(sections, symbols)
+    from symgeo.export.document import chapter_of_sections
+
+    writer = _writer(format)
+    chapter = chapter_of_sections(sections, title, symbols, writer.typeset)
+    return assemble([Part(writer.chapter(chapter), chapter.conventions)], format)
 
 
 def latex_of(expr: "sp.Basic", symbols: Iterable["sp.Symbol"] = ()) -> str:
@@ -53,11 +93,8 @@ def latex_of(expr: "sp.Basic", symbols: Iterable["sp.Symbol"] = ()) -> str:
     return LatexPrinter(Vocabulary.of([expr], symbols)).doprint(expr)
 
 
-def _writer(format: str) -> Any:
+def _writer(format: str) -> "Writer":
     if format not in WRITERS:
         raise InputError(f"there is no format {format!r} for this result; choose from {', '.join(WRITERS)} and json")
-    return _load(*WRITERS[format])
-
-
-def _load(module: str, function: str) -> Any:
-    return getattr(import_module(f"symgeo.export.{module}"), function)
+    module, name = WRITERS[format]
+    return getattr(import_module(f"symgeo.export.{module}"), name)

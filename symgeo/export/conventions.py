@@ -5,7 +5,7 @@ from collections.abc import Collection
 import sympy as sp
 from sympy.core.symbol import Str
 
-from symgeo.section import Section, Sentence
+from symgeo.section import Sentence
 
 
 class Written(sp.Expr):
@@ -95,6 +95,7 @@ NOTATION = {
     "elliptic_e": ELLIPTIC,
     "elliptic_pi": ELLIPTIC,
 }
+IN_ORDER = (FISHER, ALPHA, CURVATURE, VOLUME, INDEPENDENT, NAMED, ALPHA_PARTS, *dict.fromkeys(NOTATION.values()))
 
 
 def conventions(quantities: Collection[str], statistical: bool, named: Collection[str]) -> list[Sentence]:
@@ -111,6 +112,6 @@ def conventions(quantities: Collection[str], statistical: bool, named: Collectio
     return [sentence for sentence, applies in relevant.items() if applies]
 
 
-def closing_section(stated: list[Sentence], used: Collection[str]) -> Section:
-    notation = dict.fromkeys(sentence for name, sentence in NOTATION.items() if name in used)
-    return Section("conventions", "Conventions", (*stated, *notation))
+def notation(used: Collection[str]) -> tuple[Sentence, ...]:
+    """What bears on the nodes with these class names."""
+    return tuple(sentence for name, sentence in NOTATION.items() if name in used)

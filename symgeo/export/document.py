@@ -1,6 +1,6 @@
 """What people read, in reading order and apart from any format: chapters of sections of sentences and equations."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -8,7 +8,7 @@ import sympy as sp
 from symgeo.export.abbreviation import LINE, Definitions, abbreviate, size
 from symgeo.export.anatomy import InOrder
 from symgeo.export.components import Components, independent_components, with_named_dummies
-from symgeo.export.conventions import closing_section, conventions
+from symgeo.export.conventions import IN_ORDER, conventions, notation
 from symgeo.export.labels import Labels
 from symgeo.export.report import Report
 from symgeo.export.vocabulary import Vocabulary
@@ -27,26 +27,52 @@ class Chapter:
     title: str
     sections: tuple[Section, ...]
     vocabulary: Vocabulary
+    conventions: tuple[Sentence, ...] = ()
     conditions: tuple[sp.Rel, ...] = ()
 
 
 @dataclass(frozen=True)
-class Document:
-    chapters: tuple[Chapter, ...]
-    conventions: Section
+class Writer:
+    """A format that people read: how it writes a chapter, and how it binds written chapters into a document."""
+
+    typeset: bool
+    chapter: Callable[[Chapter], str]
+    whole: Callable[[Sequence[str]], str] = lambda chapters: "\n\n".join(chapters) + "\n"
 
 
-def document_of_reports(reports: Sequence[Report], typeset: bool) -> Document:
-    chapters = [_chapter(report, typeset) for report in reports]
-    shown = {section.key for chapter in chapters for section in chapter.sections} & QUANTITIES.keys()
-    statistical = any(not isinstance(report.model.source, Metric) for report in reports)
-    named = {alias.args[0].name for chapter in chapters for alias in chapter.vocabulary.aliases.values()}
-    return _document(chapters, conventions(shown, statistical, named))
+def chapter_of_report(report: Report, typeset: bool) -> Chapter:
+    model, labels = report.model, Labels(report)
+    tensors, where = independent_components(report, typeset)
+    aliases = labels.aliases(where)
+    symbols = {label: symbol for symbol, label in aliases.items()}
+    main = {}
+    for name, components in tensors.items():
+        equations = []
+        for index, value in components.items():
+            # A component that other formulas use by its label is defined here, and not again under "where".
+            label = labels.component(name, index)
+            definition = where.pop(symbols[label]) if label in symbols else value
+            equations.append(Equation(label, definition if value == symbols.get(label) else value))
+        main[name] = _quantity(name, equations, report, labels)
+    if "metric" in tensors and report.point is None:
+        main = {"line_element": _line_element(tensors["metric"], labels, typeset)} | main
+    order = ["line_element", *QUANTITIES]
+    if given := {section.key: section for section in report.sections if section.key in order}:
+        main = {key: section for key in order if (section := given.get(key) or main.get(key))}
+    others = [section for section in report.sections if section.key not in given]
+    introduction = Section("introduction", "", tuple(_introduction(report, labels)))
+    sections = (introduction, *main.values(), *_where(where), *others)
+    declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
+    vocabulary = Vocabulary.of(_formulas(sections), declared, aliases)
+    named = {alias.args[0].name for alias in aliases.values()}
+    stated = conventions(main.keys() & QUANTITIES.keys(), not isinstance(model.source, Metric), named)
+    conditions = tuple(dict.fromkeys(c for formula in report.formulas.values() for c in formula.conditions))
+    return Chapter(model.name, sections, vocabulary, (*stated, *notation(vocabulary.used)), conditions)
 
 
-def document_of_sections(
+def chapter_of_sections(
     sections: Sequence[Section], title: str, symbols: Iterable[sp.Symbol], typeset: bool
-) -> Document:
+) -> Chapter:
     vocabulary = Vocabulary.of(_formulas(sections), symbols)
     sides = [[item.rhs] for section in sections for item in section.items if isinstance(item, Equation)]
     sides, where = abbreviate(sides, {}, (), set(vocabulary.names), typeset)
@@ -55,39 +81,14 @@ def document_of_sections(
         replace(s, items=tuple(replace(i, rhs=next(short)) if isinstance(i, Equation) else i for i in s.items))
         for s in sections
     ]
-    return _document([Chapter(title, (*shortened, *_where(where)), vocabulary)], [])
+    return Chapter(title, (*shortened, *_where(where)), vocabulary, notation(vocabulary.used))
 
 
-def _document(chapters: list[Chapter], stated: list[Sentence]) -> Document:
-    used = {name for chapter in chapters for name in chapter.vocabulary.used}
-    return Document(tuple(chapters), closing_section(stated, used))
-
-
-def _chapter(report: Report, typeset: bool) -> Chapter:
-    model, labels = report.model, Labels(report)
-    tensors, where = independent_components(report, typeset)
-    aliases = labels.aliases(where)
-    symbols = {label: symbol for symbol, label in aliases.items()}
-    sections = []
-    for name, components in tensors.items():
-        equations = []
-        for index, value in components.items():
-            # A component that other formulas use by its label is defined here, and not again under "where".
-            label = labels.component(name, index)
-            definition = where.pop(symbols[label]) if label in symbols else value
-            equations.append(Equation(label, definition if value == symbols.get(label) else value))
-        sections.append(_quantity(name, equations, report, labels))
-    if "metric" in tensors and report.point is None:
-        sections.insert(0, _line_element(tensors["metric"], labels, typeset))
-    indexed = [section for section in report.sections if section.key in QUANTITIES]
-    if indexed:
-        order = ["line_element", *QUANTITIES]
-        sections = sorted([*sections, *indexed], key=lambda section: order.index(section.key))
-    others = [section for section in report.sections if section.key not in QUANTITIES]
-    sections = [Section("introduction", "", tuple(_introduction(report, labels))), *sections, *_where(where), *others]
-    declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
-    conditions = tuple(dict.fromkeys(c for formula in report.formulas.values() for c in formula.conditions))
-    return Chapter(model.name, tuple(sections), Vocabulary.of(_formulas(sections), declared, aliases), conditions)
+def closing_chapter(stated: Collection[Sentence], apart: bool) -> Chapter:
+    """The conventions, each once: as a last section, or `apart` from the chapters that they are shared by."""
+    title = "Conventions" if stated else ""
+    section = Section("conventions", "" if apart else title, tuple(s for s in IN_ORDER if s in stated))
+    return Chapter(title if apart else "", (section,), Vocabulary())
 
 
 def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
@@ -109,6 +110,8 @@ def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
     if not report.closed_form:
         remains = "named below" if report.point is None else "evaluated numerically"
         yield Sentence(f"No closed form was found: the integrals or sums that remain are {remains}.")
+    if report.incomplete:
+        yield Sentence(f"This report is incomplete: {report.incomplete}.")
     if report.missing:
         yield Sentence(f"The Amari-Chentsov tensor and the α-quantities are left out: {report.missing.rstrip('.')}.")
 

@@ -18,17 +18,11 @@ from symgeo.section import Section
 FORMAT = 1
 
 
-def write_reports(reports: Sequence[Report]) -> str:
-    """One report is an object, and any other number of them a list."""
-    objects = [_report(report) for report in reports]
-    return (objects[0] if len(objects) == 1 else "[" + ",\n".join(objects) + "]") + "\n"
-
-
 def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) -> str:
     return _dumped(_values(sections), SympyPrinter(Vocabulary(tuple(symbols)))) + "\n"
 
 
-def _report(report: Report) -> str:
+def write_report(report: Report) -> str:
     model = report.model
     tensors, where = independent_components(report, typeset=False)
     printer = SympyPrinter(Vocabulary((*model.space.domains, *getattr(model.source, "variables", ()), *where)))
@@ -45,16 +39,20 @@ def _report(report: Report) -> str:
         data |= {"at": {symbol.name: value for symbol, value in report.point.items()}, "digits": report.digits}
     if report.missing:
         data["missing"] = {"amari_chentsov": report.missing}
+    if report.incomplete:
+        data["incomplete"] = report.incomplete
+    # With a symbolic number of coordinates, a tensor comes as a section in index notation.
+    indexed = _values(section for section in report.sections if section.key in QUANTITIES)
+    formulas = report.formulas
     data |= {
         "where": list(where.items()),
         "closed_form": report.closed_form,
-        "conditions": {name: formula.conditions for name, formula in report.formulas.items()},
-        "quantities": {
-            name: _nested(formula, tensors[name], QUANTITIES[name], printer)
-            for name, formula in report.formulas.items()
-        },
+        "conditions": {name: value["conditions"] for name, value in indexed.items()}
+        | {name: formula.conditions for name, formula in formulas.items()},
+        "quantities": indexed
+        | {name: _nested(formula, tensors[name], QUANTITIES[name], printer) for name, formula in formulas.items()},
     }
-    return _dumped(data | _values(report.sections), printer)
+    return _dumped(data | _values(section for section in report.sections if section.key not in indexed), printer)
 
 
 def _values(sections: Iterable[Section]) -> dict[str, Any]:

@@ -16,7 +16,14 @@ LETTERS = {
     "christoffel": "Γ",
     "alpha_connection": "Γ",
     "volume_element": "vol",
+    "sectional_curvature": "K",
+    "efron_curvature": "γ",
+    "alpha_embedding_curvature": "H",
 }
+SQUARES = ("efron_curvature", "alpha_embedding_curvature")
+# A scalar whose letter the user has declared, in either spelling, goes by a word.
+IN_WORDS = {"R": "Scal", "vol": "Vol", "γ": "Efron", "H": "Emb"}
+SPELLED = {"γ": "gamma"}
 # The stem of an engine's name, as in `ginv_mu_sigma` → its letter and its numbers of upper and lower indices.
 NAMED_TENSORS = {
     "g": ("g", 0, 2),
@@ -41,13 +48,14 @@ class Labels:
         self.numbered = any(len(coordinate.name) > LONGEST_INDEX for coordinate in self.coordinates)
         self.indices = [sp.Integer(i + 1) if self.numbered else x for i, x in enumerate(self.coordinates)]
 
-    def component(self, quantity: str, index: Index) -> Labelled:
+    def component(self, quantity: str, index: Index) -> sp.Expr:
         letter = LETTERS.get(quantity, "R")
-        if not index and letter in self.model.names:
-            letter = "Scal" if letter == "R" else "Vol"
+        if not index and {letter, SPELLED.get(letter)} & self.model.names:
+            letter = IN_WORDS[letter]
         uppers = QUANTITIES[quantity].indices.count("^")
         indices = [self.indices[i] for i in index]
-        return Labelled(letter, indices[:uppers], indices[uppers:], [self.alpha] * quantity.startswith("alpha_"))
+        label = Labelled(letter, indices[:uppers], indices[uppers:], [self.alpha] * quantity.startswith("alpha_"))
+        return label**2 if quantity in SQUARES else label
 
     def aliases(self, symbols: Iterable[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
         """The label of each symbol that names a component of a tensor, or a derivative of one."""

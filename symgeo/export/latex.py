@@ -1,12 +1,13 @@
 """A document as LaTeX: complete, or as a fragment to `\\input`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from symgeo.export.document import Document
+from symgeo.export.document import Chapter, Writer
 from symgeo.export.escaping import latex_text
 from symgeo.export.typeset import Style, blocks
 
-WHOLE = Style(
+PAGE = Style(
     latex_text,
     title=r"\section*{%s}",
     heading=r"\subsection*{%s}",
@@ -15,7 +16,7 @@ WHOLE = Style(
     room=46,
 )
 # The line of the standard article class at 12 points, its narrowest.
-FRAGMENT = replace(WHOLE, room=32.5)
+NARROW_PAGE = replace(PAGE, room=32.5)
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=22mm]{geometry}
 \usepackage{amsmath}
@@ -24,14 +25,16 @@ PREAMBLE = r"""\documentclass{article}
 SETTINGS = r"\allowdisplaybreaks\raggedright"
 
 
-def write_whole(document: Document) -> str:
-    return f"{PREAMBLE}{SETTINGS}\n\n{_body(document, WHOLE)}\n\n\\end{{document}}\n"
+def _writer(style: Style, opening: str, closing: str) -> Writer:
+    def chapter(chapter: Chapter) -> str:
+        # A blank line before a display would add an empty line to the page.
+        return "\n\n".join(blocks(chapter, style)).replace("\n\n\\begin{align*}", "\n\\begin{align*}")
+
+    def whole(chapters: Sequence[str]) -> str:
+        return "\n\n".join([opening + SETTINGS, *chapters, closing]) + "\n"
+
+    return Writer(typeset=True, chapter=chapter, whole=whole)
 
 
-def write_fragment(document: Document) -> str:
-    return f"% Needs \\usepackage{{amsmath}}.\n\\begingroup{SETTINGS}\n\n{_body(document, FRAGMENT)}\n\\par\\endgroup\n"
-
-
-def _body(document: Document, style: Style) -> str:
-    # A blank line before a display would add an empty line to the page.
-    return "\n\n".join(blocks(document, style)).replace("\n\n\\begin{align*}", "\n\\begin{align*}")
+WHOLE = _writer(PAGE, PREAMBLE, r"\end{document}")
+FRAGMENT = _writer(NARROW_PAGE, "% Needs \\usepackage{amsmath}.\n\\begingroup", r"\par\endgroup")

@@ -1,6 +1,8 @@
 """A document as Markdown with LaTeX between dollar signs, and as the one display that a notebook shows."""
 
-from symgeo.export.document import Document
+from collections.abc import Sequence
+
+from symgeo.export.document import Chapter, Writer
 from symgeo.export.escaping import markdown_text
 from symgeo.export.latex_layout import aligned
 from symgeo.export.latex_printer import LatexPrinter
@@ -17,19 +19,20 @@ STYLE = Style(
 )
 
 
-def write(document: Document) -> str:
-    return "\n\n".join(blocks(document, STYLE)) + "\n"
-
-
-def write_for_notebook(document: Document) -> str:
+def _equations(chapter: Chapter) -> str:
     """The equations and their conditions, without the prose."""
-    bodies: list[str] = []
-    for chapter in document.chapters:
-        printer = LatexPrinter(chapter.vocabulary)
-        for section in chapter.sections:
-            if equations := [item for item in section.items if isinstance(item, Equation)]:
-                bodies += aligned(equations, printer, STYLE.room)
-        if chapter.conditions:
-            bodies.append(r"&\text{for }" + r",\ ".join(map(printer.doprint, chapter.conditions)))
-    rows = " \\\\\n".join(rf"&\begin{{aligned}}{body}\end{{aligned}}" for body in bodies)
-    return rf"$\displaystyle \begin{{aligned}}{rows}\end{{aligned}}$"
+    printer, bodies = LatexPrinter(chapter.vocabulary), list[str]()
+    for section in chapter.sections:
+        if equations := [item for item in section.items if isinstance(item, Equation)]:
+            bodies += aligned(equations, printer, STYLE.room)
+    if chapter.conditions:
+        bodies.append(r"&\text{for }" + r",\ ".join(map(printer.doprint, chapter.conditions)))
+    return " \\\\\n".join(rf"&\begin{{aligned}}{body}\end{{aligned}}" for body in bodies)
+
+
+def _display(chapters: Sequence[str]) -> str:
+    return r"$\displaystyle \begin{aligned}" + " \\\\\n".join(chapters) + r"\end{aligned}$"
+
+
+WRITER = Writer(typeset=True, chapter=lambda chapter: "\n\n".join(blocks(chapter, STYLE)))
+NOTEBOOK = Writer(typeset=True, chapter=_equations, whole=_display)

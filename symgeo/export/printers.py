@@ -137,7 +137,8 @@ class TextPrinter(InfixPrinter):
     def _base(self, base: sp.Expr) -> str:
         shown = self.vocabulary.aliases.get(base, base)
         inner = shown.args[0] if isinstance(shown, Differential) else shown
-        return f"({self._print(base)})" if isinstance(inner, Labelled) else self._operand(base)
+        marked = isinstance(inner, Labelled) and any(inner.args[1:])
+        return f"({self._print(base)})" if marked else self._operand(base)
 
     def _print_Relational(self, relation: sp.Rel) -> str:
         sign = "=" if relation.rel_op == "==" else relation.rel_op

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symgeo.errors import MathError
+from symgeo.errors import InputError, MathError
 from symgeo.formula import Formula
 from symgeo.models.model import Model
 from symgeo.models.space import Point
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 class Report:
     """With a `point`, the formulas hold numbers. `alpha` is the value given for α, if any.
 
-    `missing` says why T does not exist, when the quantities that need it were left out. Only a report made for
-    generated code has a `log_normalizer`.
+    `missing` says why T does not exist, when the quantities that need it were left out, and `incomplete` why the
+    work was cut short, if it was. Only a report made for generated code has a `log_normalizer`.
     """
 
     model: Model
@@ -33,6 +33,7 @@ class Report:
     point: Point | None = None
     digits: int = 15
     missing: str = ""
+    incomplete: str = ""
     sections: tuple[Section, ...] = ()
     log_normalizer: Formula | None = None
 
@@ -60,6 +61,8 @@ def growing_reports(
     model = manifold._model
     if only is not None:
         only = list(dict.fromkeys(map(quantity_name, only.split(",") if isinstance(only, str) else only)))
+    if isinstance(digits, bool) or not isinstance(digits, int) or digits < 1:
+        raise InputError(f"digits must be a positive whole number, not {digits!r}")
     report = Report(
         model,
         alpha=None if alpha is None else exact_value(alpha),

@@ -4,11 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from symgeo.export.document import Document
+from symgeo.export.document import Chapter, Writer
 from symgeo.export.escaping import printable
 from symgeo.export.lines import Piece, fill
 from symgeo.export.printers import TextPrinter
-from symgeo.export.vocabulary import Vocabulary
 from symgeo.section import Equation, Section, Sentence
 
 WIDTH, INDENT, DEEPEST_HANG = 80, "  ", 24
@@ -17,15 +16,14 @@ BREAK_COSTS = {"/": 0.5, "*": 1.0}
 NO_BREAK = "\0"
 
 
-def write(document: Document) -> str:
-    blocks = []
-    for chapter in document.chapters:
-        if title := textwrap.wrap(printable(chapter.title), WIDTH):
-            blocks.append([*title, "=" * max(map(len, title))])
-        printer = TextPrinter(chapter.vocabulary)
-        blocks += [list(_section(section, printer)) for section in chapter.sections]
-    blocks.append(list(_section(document.conventions, TextPrinter(Vocabulary()))))
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+def _chapter(chapter: Chapter) -> str:
+    title, printer = textwrap.wrap(printable(chapter.title), WIDTH), TextPrinter(chapter.vocabulary)
+    blocks = [[*title, "=" * max(map(len, title))] if title else []]
+    blocks += [list(_section(section, printer)) for section in chapter.sections]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+WRITER = Writer(typeset=False, chapter=_chapter)
 
 
 def _section(section: Section, printer: TextPrinter) -> Iterator[str]:

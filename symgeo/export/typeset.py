@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from symgeo.export.document import Document
+from symgeo.export.document import Chapter
 from symgeo.export.latex_layout import aligned, inline
 from symgeo.export.latex_printer import LatexPrinter
-from symgeo.export.vocabulary import Vocabulary
 from symgeo.section import Equation, Section, Sentence
 
 
@@ -22,14 +21,12 @@ class Style:
     room: float
 
 
-def blocks(document: Document, style: Style) -> Iterator[str]:
-    for chapter in document.chapters:
-        if chapter.title.strip():
-            yield style.title % style.escape(chapter.title)
-        printer = LatexPrinter(chapter.vocabulary)
-        for section in chapter.sections:
-            yield from _section(section, printer, style)
-    yield from _section(document.conventions, LatexPrinter(Vocabulary()), style)
+def blocks(chapter: Chapter, style: Style) -> Iterator[str]:
+    if chapter.title.strip():
+        yield style.title % style.escape(chapter.title)
+    printer = LatexPrinter(chapter.vocabulary)
+    for section in chapter.sections:
+        yield from _section(section, printer, style)
 
 
 def _section(section: Section, printer: LatexPrinter, style: Style) -> Iterator[str]:
