@@ -5,19 +5,30 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symgeo.divergences.terms import U, Finding, edge_values, terms_of
+from symgeo.derivation import derive_structure
+from symgeo.models.model import Model, Probabilities
 from symgeo.models.pair import Pair
-from symgeo.models.space import Point
+from symgeo.models.space import Point, Space
 
 
 @dataclass(frozen=True)
 class Outcomes:
     probabilities: tuple[sp.Expr, ...]
+    conditions: tuple[sp.Rel, ...] = ()
+
+    @classmethod
+    def of(cls, model: Model) -> "Outcomes":
+        assert isinstance(model.source, Probabilities)
+        # The derivation refuses probabilities that are negative or do not add up to 1.
+        derive_structure(model)
+        total = sp.Add(*model.source.outcomes) if model.source.normalize else 1
+        return cls(tuple(outcome / total for outcome in model.source.outcomes))
 
     def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Finding:
         ps, qs = ([p.xreplace(end).xreplace(point) for p in self.probabilities] for end in (pair.first, pair.second))
         return Finding(sp.Add(*(_share(f, p, q) for p, q in zip(ps, qs))))
 
-    def power_integral(self, order: sp.Expr, point: Point) -> Finding:
+    def power_integral(self, order: sp.Expr, point: Point, space: Space) -> Finding:
         return Finding(sp.Add(*(p**order for p in self._possible(point))))
 
     def shannon_entropy(self, point: Point) -> Finding:

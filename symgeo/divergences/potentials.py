@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NoReturn
 
 import mpmath
 import sympy as sp
@@ -19,12 +18,13 @@ STEPS_TO_MIXTURE = 200
 
 
 @dataclass(frozen=True)
-class Potential:
+class Potentials:
     """`natural` gives each natural parameter, a coordinate of `space`, in the coordinates of the family."""
 
     psi: sp.Expr
     space: Space
     natural: Mapping[sp.Symbol, sp.Expr]
+    conditions: tuple[sp.Rel, ...] = ()
 
     def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Finding:
         if (terms := terms_of(f)) is None:
@@ -45,12 +45,6 @@ class Potential:
             conditions += [] if point else bounds
         total = sp.Add(*(c * sp.exp(exponent).diff(s, k).xreplace({s: power}) for c, power, k in terms))
         return Finding(total.xreplace(point), tuple(dict.fromkeys(conditions)))
-
-    def power_integral(self, order: sp.Expr, point: Point) -> NoReturn:
-        self.shannon_entropy(point)
-
-    def shannon_entropy(self, point: Point) -> NoReturn:
-        raise InputError("an entropy depends on the base measure, which a potential leaves open; declare the density")
 
 
 def _is_convex_up_to(end: sp.Expr, exponent: sp.Expr, s: sp.Symbol) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import sympy as sp
 
+from symgeo.models.model import Density, Model, Probabilities, unused_name
+from symgeo.models.regression import Regression
 from symgeo.models.space import Domain
 
 # A function → the arguments of the gamma functions above and below in the ratio that it is.
@@ -15,6 +17,21 @@ GAMMA_RATIOS = {
     sp.RisingFactorial: lambda x, k: ([x + k], [x]),
     sp.FallingFactorial: lambda x, k: ([x + 1], [x - k + 1]),
 }
+
+
+def observed_density(model: Model) -> Density | None:
+    """For a regression, the density of the response given the inputs. Outcomes are numbered from 1."""
+    match source := model.source:
+        case Density():
+            return source
+        case Regression():
+            return Density(source.conditional, source.variables)
+        case Probabilities():
+            outcome = sp.Symbol(unused_name("outcome", model.names), integer=True)
+            cases = [(p, sp.Eq(outcome, number)) for number, p in enumerate(source.outcomes, start=1)]
+            domain = Domain(sp.S.One, sp.Integer(len(cases)), integer=True)
+            return Density(sp.Piecewise(*cases[:-1], (cases[-1][0], True)), {outcome: domain}, source.normalize)
+    return None
 
 
 def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:

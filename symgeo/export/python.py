@@ -10,13 +10,12 @@ import sympy as sp
 
 from symgeo.errors import InputError
 from symgeo.export.gaps import removable_gaps
-from symgeo.export.log_density import expanded_log
+from symgeo.export.log_density import expanded_log, observed_density
 from symgeo.export.numpy_code import Identifiers, NumpyCode, function_source
 from symgeo.export.report import Report
 from symgeo.export.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.formula import Formula
-from symgeo.models.model import Density, Model, Potential, Probabilities, unused_name
-from symgeo.models.regression import Regression, reference_model
+from symgeo.models.model import Potential
 from symgeo.models.space import Domain
 
 HEADER = '''"""The information geometry of one family, written by symgeo. It needs NumPy and SciPy alone.
@@ -32,7 +31,7 @@ IMPORTS = {
 }
 DESCRIPTIONS = {
     "in_domain": "Whether the point lies in the declared domain.",
-    "log_density": "log p, which is -inf outside the support.",
+    "log_density": "log p, which is -inf outside the support. For a regression, of the response given the inputs.",
     "score": "The gradient of log p by the coordinates.",
     "potential": "The log-partition function.",
     "metric": "The metric g_ij; for a statistical family, the Fisher information.",
@@ -53,7 +52,7 @@ class Module:
     def __init__(self, report: Report) -> None:
         assert report.log_normalizer is not None, "generated code is written from a code_report"
         self.model, self.formulas, self.log_normalizer = report.model, report.formulas, report.log_normalizer
-        self.space, self.density = report.model.space, _density(report.model)
+        self.space, self.density = report.model.space, observed_density(report.model)
         self.variables = list(self.density.variables) if self.density else []
         self.parameters = [*self.space.coordinates, *self.space.constants]
         reserved = [*DESCRIPTIONS, "gradient", "exists", "support"]
@@ -88,10 +87,7 @@ class Module:
         scores = {(i,): slope(log, coordinate) for i, coordinate in enumerate(self.space.coordinates)}
         bounds = [*(bound for x, domain in variables.items() for bound in domain.inequalities(x)), *_whole(variables)]
         opening = [self._exists(self.log_normalizer.conditions), f"support = {self._all(self.variables, bounds)}"]
-        closed = any(
-            any(domain.closed) and not domain.integer for domain in {**self.space.domains, **variables}.values()
-        )
-        lines, (value,) = self.code.statements([with_zero_log_zero(log) if closed else log], {})
+        lines, (value,) = self.code.statements([with_zero_log_zero(log, {**self.space.domains, **variables})], {})
         result = f"return np.where(exists, np.where(support, {value}, -np.inf), np.nan)[()]"
         yield self._function("log_density", symbols, [*opening, *lines, result])
         score = self._tensor(Formula((len(scores),), scores), "exists & support")
@@ -146,17 +142,6 @@ class Module:
 
     def _names(self, symbols: Iterable[sp.Symbol]) -> list[str]:
         return [self.code.identifiers.of(symbol) for symbol in symbols]
-
-
-def _density(model: Model) -> Density | None:
-    """The outcomes of a list of probabilities are numbered from 0."""
-    source = reference_model(model).source if isinstance(model.source, Regression) else model.source
-    if not isinstance(source, Probabilities):
-        return source if isinstance(source, Density) else None
-    outcome = sp.Symbol(unused_name("outcome", model.names), integer=True)
-    cases = [(probability, sp.Eq(outcome, i)) for i, probability in enumerate(source.outcomes)]
-    outcomes = Domain(sp.S.Zero, sp.Integer(len(cases) - 1), integer=True)
-    return Density(sp.Piecewise(*cases), {outcome: outcomes}, source.normalize)
 
 
 def _whole(domains: Mapping[sp.Symbol, Domain]) -> list[sp.Rel]:

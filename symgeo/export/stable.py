@@ -1,10 +1,13 @@
 """Forms of a formula that floating point can evaluate, as functions that SymPy can still differentiate."""
 
+from collections.abc import Mapping
+
 import sympy as sp
 from sympy.core.function import ArgumentIndexError
 
 from symgeo.export.anatomy import nodes
 from symgeo.export.log_density import GAMMA_RATIOS
+from symgeo.models.space import Domain
 
 
 class LogSum(sp.Function):
@@ -53,8 +56,10 @@ def slope(log_density: sp.Expr, coordinate: sp.Symbol) -> sp.Expr:
     return derivative.xreplace({dummy: step for step, dummy in steps.items()})
 
 
-def with_zero_log_zero(log_density: sp.Expr) -> sp.Expr:
+def with_zero_log_zero(log_density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
     """For the edge of a closed domain, where x^0 is 1 at x = 0."""
+    if not any(any(domain.closed) and not domain.integer for domain in domains.values()):
+        return log_density
     summands = []
     for term in sp.Add.make_args(log_density):
         logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log) and not factor.is_number]

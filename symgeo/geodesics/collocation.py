@@ -180,46 +180,6 @@ class BoundaryProblem:
         )
 
 
-def _linearised(self, arc: Arc) -> tuple[Array, Array]:
-        """ü + Γ(u)(u̇, u̇) at the inner nodes, and its derivative by the bulge there."""
-        mesh, (u, v), n = grid(arc.degree), arc.nodes(), len(arc.start)
-        gamma = self.coefficients.connection(u, self.alpha)
-        force = np.einsum("mkij,mi,mj->mk", gamma, v, v)
-        steps = 1e-7 * np.minimum(1 / self._units(u), np.maximum(1, np.abs(arc.end - arc.start)))
-        steps = np.maximum(steps, 100 * np.spacing(np.abs(u)))
-        jacobian = np.einsum("mp,kl->mkpl", mesh.second[1:-1, 1:-1], np.eye(n))
-        jacobian += 2 * np.einsum("mkl,mp->mkpl", np.einsum("mkil,mi->mkl", gamma, v), mesh.first[1:-1, 1:-1])
-        inner = np.arange(len(u))
-        for l, direction in enumerate(np.eye(n)):
-            moved = u + steps * direction
-            change = -self.coefficients.acceleration(moved, v, self.alpha) - force
-            jacobian[inner, :, inner, l] += change / (moved - u)[:, [l]]
-        return (mesh.second @ arc.bulge)[1:-1] + force, jacobian.reshape(u.size, u.size)
-
-    def _units(self, u: Array) -> Array:
-        """The length of a unit step in each coordinate."""
-        return np.sqrt(np.abs(self.coefficients.metric(u)).diagonal(axis1=1, axis2=2))
-
-    def _relative_size(self, change: Array, arc: Arc) -> float:
-        u, v = arc.nodes()
-        units = self._units(u)
-        return float(np.abs(change * units).max() / (np.abs(v * units).max() or 1))
-
-    def _truncation(self, arc: Arc) -> float:
-        return self._relative_size(np.abs(arc.series[-3:]).max(axis=0), arc)
-
-    def _failure(self) -> MathError:
-        return MathError(
-            f"no geodesic was found between these points: {self.obstacle or 'the solver did not converge'}. It may "
-            "leave the domain, pass a singular point of the coordinates, or not exist; try points that lie closer"
-        )
-
-
-def _coarser(arc: Arc) -> Arc:
-    times = grid(DEGREES[DEGREES.index(arc.degree) - 1]).times
-    return Arc(arc.start, arc.end, _pinned(chebyshev.chebval(2 * times[1:-1] - 1, arc.series).T))
-
-
 def _line(start: Array, end: Array, t: Array) -> Array:
     return start + np.outer(t, end - start)
 

@@ -16,15 +16,15 @@ from symgeo.errors import InputError, MathError
 from symgeo.geodesics.chart import Chart
 from symgeo.geodesics.collocation import BoundaryProblem
 from symgeo.geodesics.connection import Array, Coefficients
-from symgeo.geodesics.region import Region, require_conditions
+from symgeo.geodesics.region import Region
 from symgeo.manifold import Manifold
-from symgeo.measurement import read_ends, real_number
+from symgeo.measurement import read_ends, real_number, require_conditions, Place
 from symgeo.models.model import unused_name
 from symgeo.models.space import Domain, Space
 from symgeo.progress import stage
 from symgeo.reading.values import read_point
 
-Components = Mapping[Any, Any] | str | Sequence[Any]
+Components = Place | Sequence[Any]
 TOLERANCE, MOST_EVALUATIONS, MOST_POINTS = 1e-12, 20_000, 1_000_000
 # Both solvers are asked for more digits than this.
 CSV_DIGITS = 9
@@ -114,8 +114,8 @@ class Geodesic:
 
 def geodesic(
     manifold: Manifold,
-    start: Mapping[Any, Any] | str,
-    end: Mapping[Any, Any] | str | None = None,
+    start: Place,
+    end: Place | None = None,
     *,
     velocity: Components | None = None,
     alpha: Any = 0,

@@ -13,10 +13,10 @@ from symgeo.geodesics.collocation import Arc, BoundaryProblem
 from symgeo.geodesics.connection import Coefficients
 from symgeo.geodesics.exact.search import closed_distance
 from symgeo.geodesics.length import length_in_floats, length_of_arcs, length_of_interval
-from symgeo.geodesics.region import Region, is_periodic, periods, require_conditions
+from symgeo.geodesics.region import Region, is_periodic, periods
 from symgeo.geodesics.tracing import Outcome, Trace, Walker
 from symgeo.manifold import Manifold
-from symgeo.measurement import Measurement, checked_digits, read_ends
+from symgeo.measurement import Measurement, checked_digits, read_ends, require_conditions, Place
 from symgeo.models.pair import Pair
 from symgeo.models.space import Point
 from symgeo.numerics.evaluation import evaluate_formulas
@@ -30,8 +30,8 @@ WHILE_INSIDE = "The formula holds where the geodesic stays in the domain. For so
 
 def distance(
     manifold: Manifold,
-    start: Mapping[Any, Any] | str | None = None,
-    end: Mapping[Any, Any] | str | None = None,
+    start: Place | None = None,
+    end: Place | None = None,
     *,
     digits: int = 15,
 ) -> Measurement:

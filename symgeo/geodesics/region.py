@@ -3,18 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import mpmath
 import sympy as sp
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
-from symgeo.errors import MathError
 from symgeo.models.model import Density, Metric, Model, Probabilities
 from symgeo.models.pullback import written_in
 from symgeo.models.space import Point
 from symgeo.numerics.compiled import compile_mpmath
-from symgeo.numerics.evaluation import holds
 
 
 def periods(model: Model) -> dict[sp.Symbol, sp.Expr]:
@@ -43,12 +40,6 @@ def periods(model: Model) -> dict[sp.Symbol, sp.Expr]:
 
 def is_periodic(formula: sp.Expr, coordinate: sp.Symbol, turn: sp.Expr) -> bool:
     return bool(_shifted(formula, coordinate, turn) == _shifted(formula, coordinate, 0))
-
-
-def require_conditions(conditions: Iterable[sp.Rel], *points: Point) -> None:
-    for condition, point in product(conditions, points):
-        if not holds(condition, point):
-            raise MathError(f"the result exists only for {condition}, and one of the points breaks that")
 
 
 def _shifted(formula: sp.Expr, coordinate: sp.Symbol, shift: sp.Expr | int) -> sp.Expr:

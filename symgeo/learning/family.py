@@ -8,12 +8,13 @@ import numpy as np
 import sympy as sp
 
 from symgeo.export.log_density import expanded_log
+from symgeo.export.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.formula import Formula
 from symgeo.learning.compiled import compile_stacked
 from symgeo.learning.descent import Array
 from symgeo.learning.information import Averaged, Derived, exact_value
 from symgeo.learning.normaliser import Quadrature
-from symgeo.learning.observations import observed_density, read_observations
+from symgeo.learning.observations import density_to_fit, read_observations
 from symgeo.learning.region import Region
 from symgeo.manifold import Manifold
 from symgeo.models.regression import Regression
@@ -26,7 +27,7 @@ CHECKED_ROWS, CHECK_DIGITS, LARGEST_ERROR = 5, 60, 1e-7
 class Family:
     def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Mapping[Any, str] | None) -> None:
         self.model, self.region = manifold._model, Region(manifold._model.space, constants)
-        density = observed_density(self.model, self.region.constants)
+        density = density_to_fit(self.model, self.region.constants)
         self.data = read_observations(data, density, columns)
         self.information = (
             Averaged(self.model.source, self.region, self.data.values[:-1])
@@ -40,7 +41,9 @@ class Family:
         if not self.quadrature:
             log -= self.log_constant.to_sympy().xreplace(self.region.constants)
         self.kinked = any(kink.has(*theta) and kink.has(*self.variables) for kink in log.atoms(*KINKS))
-        scores = [log.diff(coordinate).replace(sp.DiracDelta, lambda *_: 0) for coordinate in theta]
+        log = with_stable_logs(log)
+        scores = [slope(log, coordinate) for coordinate in theta]
+        log = with_zero_log_zero(log, density.variables)
         bounds = [bound for x, domain in density.variables.items() for bound in domain.inequalities(x)]
         moving = [bound for bound in bounds if bound.has(*theta)]
         self.moving = bool(moving) or self.kinked

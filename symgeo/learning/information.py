@@ -1,19 +1,20 @@
 """The Fisher metric in numbers: quickly for taking steps, and exactly for standard errors."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import sympy as sp
 
+from symgeo.export.stable import slope
 from symgeo.formula import Formula
 from symgeo.learning.compiled import compile_stacked, margin
 from symgeo.learning.descent import Array
 from symgeo.learning.region import Region
 from symgeo.manifold import Manifold
-from symgeo.models.model import Density, Model
 from symgeo.models.regression import Regression
-from symgeo.models.space import Domain, Space
+from symgeo.models.space import Space
 from symgeo.numerics.evaluation import evaluate_formulas
 
 DIGITS = 10
@@ -53,9 +54,10 @@ class Averaged:
     def __init__(self, source: Regression, region: Region, inputs: Array) -> None:
         self.inputs, coordinates = inputs, region.coordinates
         mean, noise = (formula.xreplace(region.constants) for formula in (source.mean, source.noise))
-        self.slopes = compile_stacked([mean.diff(c) for c in coordinates], coordinates, list(source.inputs))
+        self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, list(source.inputs))
         self.shared = [i for i, coordinate in enumerate(coordinates) if noise.has(coordinate)]
-        self.noise = _shifted_noise(noise, source.response, region.space, [coordinates[i] for i in self.shared])
+        shifted = replace(source, noise=noise).shifted_noise(region.space)
+        self.noise = Derived(Manifold(shifted), Region(shifted.space, None))
 
     def quick(self, point: Array) -> Array | None:
         noise = self.noise.quick(np.r_[0, point[self.shared]])
@@ -77,12 +79,3 @@ class Averaged:
 
 def exact_value(formula: Formula, space: Space, region: Region, point: Array) -> sp.Basic:
     return evaluate_formulas([formula], space, region.exact(point), DIGITS)[0].to_sympy()
-
-
-def _shifted_noise(noise: sp.Expr, response: sp.Symbol, space: Space, shared: list[sp.Symbol]) -> Derived:
-    shift = sp.Symbol(f"{response}_mean", real=True)
-    bounds = {s: Domain() if space.parameters[s].free_symbols - set(shared) else space.parameters[s] for s in shared}
-    cuts = tuple(cut for cut in space.assume if cut.free_symbols <= set(shared))
-    shifted = Space({shift: Domain(), **bounds}, assume=cuts)
-    density = Density(noise.xreplace({response: response - shift}), {response: Domain()})
-    return Derived(Manifold(Model(density, shifted)), Region(shifted, None))

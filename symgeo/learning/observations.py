@@ -4,33 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from symgeo.errors import InputError
+from symgeo.export.log_density import observed_density
 from symgeo.learning.compiled import compile_stacked, margin
 from symgeo.learning.data import Data, read_data
-from symgeo.models.model import Density, Model, Probabilities, unused_name
-from symgeo.models.regression import Regression
-from symgeo.models.space import Domain, Point
+from symgeo.models.model import Density, Model
+from symgeo.models.space import Point
 
 
-def observed_density(model: Model, constants: Point) -> Density:
-    """For a regression, the density of the response given the inputs. Outcomes are numbered from 1."""
-    match source := model.source:
-        case Density():
-            density = source
-        case Regression():
-            density = Density(source.conditional, source.variables)
-        case Probabilities():
-            outcome = sp.Symbol(unused_name("outcome", model.names), integer=True)
-            cases = [(p, sp.Eq(outcome, number)) for number, p in enumerate(source.outcomes, start=1)]
-            domain = Domain(sp.S.One, sp.Integer(len(cases)), integer=True)
-            density = Density(sp.Piecewise(*cases[:-1], (cases[-1][0], True)), {outcome: domain}, source.normalize)
-        case _:
-            raise InputError(
-                f"{model.name or 'this manifold'} does not say how data are distributed; "
-                "declare a density, probabilities or a regression, and give any sizes with --set"
-            )
+def density_to_fit(model: Model, constants: Point) -> Density:
+    if (density := observed_density(model)) is None:
+        raise InputError(
+            f"{model.name or 'this manifold'} does not say how data are distributed; "
+            "declare a density, probabilities or a regression, and give any sizes with --set"
+        )
     variables = {variable: domain.substituted(constants) for variable, domain in density.variables.items()}
     return Density(density.formula.xreplace(constants), variables, density.normalize)
 

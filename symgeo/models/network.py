@@ -12,7 +12,7 @@ ACTIVATIONS: dict[str, Callable[[sp.Expr], sp.Expr]] = {
     "erf": lambda u: sp.erf(u / sp.sqrt(2)),
     "tanh": sp.tanh,
     "sigmoid": lambda u: (1 + sp.tanh(u / 2)) / 2,
-    "relu": lambda u: sp.Piecewise((u, u > 0), (0, True)),
+    "relu": lambda u: sp.Max(u, 0, evaluate=False),
     "linear": lambda u: u,
 }
 MOST_WEIGHTS = 5000

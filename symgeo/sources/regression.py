@@ -10,25 +10,31 @@ from itertools import combinations_with_replacement, product
 import sympy as sp
 
 from symgeo.algebra import Element, Field
-from symgeo.errors import MathError
+from symgeo.errors import InputError, MathError
 from symgeo.expectation import integrate
+from symgeo.expectation.law import Law
 from symgeo.geometry.structure import Conditions, Structure
 from symgeo.geometry.tensor import Tensor, symmetric
 from symgeo.models.model import Model
 from symgeo.models.regression import Regression
-from symgeo.models.space import Domain
+from symgeo.models.space import Domain, Space
 from symgeo.progress import stage
+from symgeo.sources import density
 from symgeo.sources.common import field_for
+from symgeo.sources.validity import checked_mass, refuse_negative
+
+# Each weight of a network with hidden units adds a row of integrals that have no closed form.
+MOST_WEIGHTS = 24
 
 
-class Law:
+class Means:
     """Means under one density. An exponential factor joins the weight, where the engine reads it as a kernel."""
 
     def __init__(self, title: str, density: sp.Expr, variables: Mapping[sp.Symbol, Domain], field: Field) -> None:
         self.title, self.density, self.variables, self.field = title, density, variables, field
         self.conditions: dict[sp.Rel, None] = {}
 
-    def means(self, functions: Sequence[sp.Expr]) -> dict[sp.Expr, Element]:
+    def of(self, functions: Sequence[sp.Expr]) -> dict[sp.Expr, Element]:
         by_tilt: dict[sp.Expr, dict[sp.Expr, sp.Expr]] = {}
         for function in functions:
             tilt = sp.Mul(*(factor for factor in sp.Mul.make_args(function) if isinstance(factor, sp.exp)))
@@ -41,23 +47,18 @@ class Law:
                 self.conditions |= dict.fromkeys(condition for result in results for condition in result.conditions)
         return means
 
-    def require_unit_mass(self) -> None:
-        mass = self.means([sp.S.One])[sp.S.One]
-        if not (mass - 1).vanishes():
-            raise MathError(f"the density of the {self.title} is not normalised: its mass is {mass.to_sympy()}, not 1")
-
 
 def structure(model: Model) -> Structure:
     source, coordinates = model.source, model.space.coordinates
     assert isinstance(source, Regression)
     field = field_for(model, [])
-    inputs = Law("inputs", source.input_law, source.inputs, field)
-    noise = Law("noise", source.noise, {source.response: Domain()}, field)
-    inputs.require_unit_mass()
-    noise.require_unit_mass()
+    _check(source, model.space, field)
+    inputs = Means("inputs", source.input_law.formula, source.inputs, field)
+    noise = Means("noise", source.noise, {source.response: Domain()}, field)
     log_noise = sp.expand_log(sp.log(source.noise), force=True)
     # Each score as its terms, each term a function of the inputs times a function of the noise.
-    terms = [[(source.mean.diff(c), -log_noise.diff(source.response)), (sp.S.One, log_noise.diff(c))] for c in coordinates]
+    location = -log_noise.diff(source.response)
+    terms = [[(source.mean.diff(c), location), (sp.S.One, log_noise.diff(c))] for c in coordinates]
     scores = [[term for term in score if 0 not in term] for score in terms]
 
     def moments(order: int) -> tuple[Tensor, Conditions]:
@@ -66,8 +67,8 @@ def structure(model: Model) -> Structure:
             for index in combinations_with_replacement(range(len(scores)), order)
         }
         pairs = [pair for pairs in expanded.values() for pair in pairs]
-        over_noise = noise.means([e for _, e in pairs])
-        over_inputs = inputs.means([x for x, e in pairs if over_noise[e]])
+        over_noise = noise.of([e for _, e in pairs])
+        over_inputs = inputs.of([x for x, e in pairs if over_noise[e]])
 
         def component(*index: int) -> Element:
             return field.dot((over_inputs[x], over_noise[e]) for x, e in expanded[index] if over_noise[e])
@@ -75,3 +76,20 @@ def structure(model: Model) -> Structure:
         return Tensor.build(field, symmetric(len(scores), order), component), (*noise.conditions, *inputs.conditions)
 
     return Structure(field, *moments(2), cubic=lambda: moments(3))
+
+
+def _check(source: Regression, space: Space, field: Field) -> None:
+    if source.network and source.network.size > MOST_WEIGHTS:
+        raise InputError(
+            f"a network of {source.network.size} weights is too large for formulas, the limit being {MOST_WEIGHTS}; "
+            "`symgeo fit` and `symgeo.Network.metric` average over inputs numerically"
+        )
+    part = "input density"
+    try:
+        law = Law(source.input_law.formula, source.inputs, field)
+        refuse_negative(source.input_law, law)
+        checked_mass(source.input_law, law)
+        part = "noise"
+        density.structure(source.shifted_noise(space))
+    except MathError as error:
+        raise MathError(f"in the {part}: {error}") from None
