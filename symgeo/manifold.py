@@ -171,7 +171,7 @@ class Manifold:
     def sectional_curvature(self, u: Any, v: Any) -> sp.Expr:
         """The curvature of the plane of two tangent vectors. Each is a coordinate, or a list of components."""
         from symgeo.geometry.sectional import sectional_curvature
-        from symgeo.reading.vectors import tangent_vector
+        from symgeo.reading.values import tangent_vector
 
         space = self._model.space
         return sectional_curvature(self._geometry, tangent_vector(u, space), tangent_vector(v, space)).to_sympy()

@@ -1,0 +1,132 @@
+"""The ways to declare a manifold. A Python call is read by the same code as a recipe.
+
+Variables, parameters and constants are lists of symbols, whose assumptions serve as domains, or mappings from a symbol
+or a name to a domain. A formula is a SymPy expression, or text as in a recipe. Other free symbols become constants.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sympy as sp
+
+from symgeo.errors import InputError
+from symgeo.manifold import Manifold
+from symgeo.models.pair import Pair
+from symgeo.reading.calls import Symbols, called_model, nested_lists
+from symgeo.reading.recipe import read_recipe
+from symgeo.reading.values import read_assignments
+
+
+def load(recipe: str | os.PathLike[str], settings: Mapping[Any, Any] | str | None = None) -> Manifold:
+    """A recipe's file, or the name of one that ships. `settings` fixes constants or parameters, as `--set` does."""
+    if not isinstance(recipe, str | os.PathLike):
+        raise InputError(f"a recipe is a path or a name, not {type(recipe).__name__}")
+    return Manifold(read_recipe(recipe, read_assignments(settings or {})))
+
+
+def from_density(
+    density: Any,
+    variables: Symbols,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    normalize: bool = False,
+    name: str = "",
+) -> Manifold:
+    """A density or a mass function. With `normalize`, a kernel whose constant is to be found."""
+    keys = {"density": density, "normalize": normalize}
+    return Manifold(called_model(keys, variables, parameters, constants, assume, name))
+
+
+def from_probabilities(
+    probabilities: Iterable[Any],
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    normalize: bool = False,
+    name: str = "",
+) -> Manifold:
+    """One formula for each outcome."""
+    keys = {"probabilities": nested_lists(probabilities), "normalize": normalize}
+    return Manifold(called_model(keys, (), parameters, constants, assume, name))
+
+
+def from_potential(
+    potential: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+) -> Manifold:
+    """A log-partition function of natural parameters."""
+    return Manifold(called_model({"potential": potential}, (), parameters, constants, assume, name))
+
+
+def from_metric(
+    metric: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+) -> Manifold:
+    """A symmetric matrix of any signature. It may hold undefined functions of the parameters."""
+    return Manifold(called_model({"metric": nested_lists(metric)}, (), parameters, constants, assume, name))
+
+
+def from_hamiltonian(
+    energy: Any,
+    variables: Symbols,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    name: str = "",
+) -> Manifold:
+    """p ∝ exp(−energy) over variables with finitely many values. The domain "spin" is ±1."""
+    return Manifold(called_model({"hamiltonian": energy}, variables, parameters, constants, assume, name))
+
+
+def from_transfer_matrix(
+    matrix: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+) -> Manifold:
+    """The geometry per site of an endless chain."""
+    return Manifold(called_model({"transfer_matrix": nested_lists(matrix)}, (), parameters, constants, assume, name))
+
+
+def from_divergence(
+    divergence: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+) -> Manifold:
+    """A two-point function, in which a parameter mu stands as mu_1 for the first point and as mu_2 for the second."""
+    space = called_model({"potential": 0}, (), parameters, constants, assume, name).space
+    ends = [symbol.name for symbol in Pair.of(space).space.coordinates]
+    return Manifold(called_model({"divergence": divergence}, (), parameters, constants, assume, name, ends))
+
+
+def from_regression(
+    mean: Any,
+    inputs: Symbols,
+    parameters: Symbols,
+    *,
+    input_density: Any = None,
+    noise: Any = None,
+    response: str = "y",
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    name: str = "",
+) -> Manifold:
+    """y = mean + ε. `noise` is "normal(sigma)" or a density of `epsilon`, and is standard normal by default."""
+    keys = {"regression": mean, "input_density": input_density, "noise": noise, "response": str(response)}
+    return Manifold(called_model(keys, inputs, parameters, constants, assume, name, ["epsilon", "ε"]))
+
+
+def from_random_variable(
+    variable: Any,
+    parameters: Symbols | None = None,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    name: str = "",
+) -> Manifold:
+    """A `sympy.stats` random variable. By default its parameters are its symbols that are not integers, in order."""
+    from symgeo.reading.random_variables import described
+
+    keys, variables, symbols = described(variable)
+    if parameters is None:
+        fixed = {str(constant) for constant in ([constants] if isinstance(constants, sp.Basic) else constants)}
+        parameters = [symbol for symbol in symbols if not symbol.is_integer and symbol.name not in fixed]
+    return Manifold(called_model(keys, variables, parameters, constants, assume, name))

@@ -1,0 +1,1 @@
+"""Spin systems as exponential families."""
