@@ -15,21 +15,24 @@ _HOMES = {
     "symgeo.formula": ["Formula"],
     "symgeo.declare": [
         "load",
-        "recipes",
         "from_density",
         "from_probabilities",
         "from_potential",
         "from_metric",
+        "from_hamiltonian",
+        "from_transfer_matrix",
+        "from_divergence",
+        "from_regression",
         "from_random_variable",
     ],
+    "symgeo.reading.shelf": ["recipes"],
     "symgeo.batch": ["derive_all"],
     "symgeo.verification": ["verify"],
     "symgeo.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
     "symgeo.plotting": ["plot"],
-    "symgeo.lattices": ["from_hamiltonian", "from_transfer_matrix"],
-    "symgeo.divergences": ["divergence", "entropy", "from_divergence", "information_loss"],
+    "symgeo.divergences": ["divergence", "entropy", "information_loss"],
     "symgeo.geodesics": ["distance", "geodesic", "geodesic_equations"],
-    "symgeo.learning": ["fit", "descend", "from_regression"],
+    "symgeo.learning": ["fit", "descend", "Network", "run_experiment"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)
