@@ -29,7 +29,7 @@ _HOMES = {
     "symgeo.batch": ["derive_all"],
     "symgeo.verification": ["verify"],
     "symgeo.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
-    "symgeo.plotting": ["plot"],
+    "symgeo.plotting.scalars": ["plot"],
     "symgeo.divergences": ["divergence", "entropy", "information_loss"],
     "symgeo.geodesics": ["distance", "geodesic", "geodesic_equations"],
     "symgeo.learning": ["fit", "descend", "Network", "run_experiment"],

@@ -13,7 +13,8 @@ import sympy as sp
 from symgeo.errors import InputError
 from symgeo.manifold import Manifold
 from symgeo.models.pair import Pair
-from symgeo.reading.calls import Symbols, called_model, nested_lists
+from symgeo.reading.calls import Symbols, called_model
+from symgeo.reading.nodes import nested_lists
 from symgeo.reading.recipe import read_recipe
 from symgeo.reading.values import read_assignments
 

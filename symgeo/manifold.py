@@ -1,7 +1,7 @@
 """The object that users hold: a declared family whose geometry is computed when first asked for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from symgeo.export.report import Report
     from symgeo.geometry.duality import DualCharts
     from symgeo.geometry.geometry import Geometry
+    from symgeo.geometry.singular import SingularLocus
     from symgeo.indexed.geometry import CopiesGeometry
     from symgeo.recognition.facts import Recognition
     from symgeo.section import Section
@@ -192,6 +193,34 @@ class Manifold:
         if self._has_symbolic_size:
             return recognise(CopiesCurvature(self._copies, self.alpha))
         return recognise(FixedCurvature(self._geometry))
+
+    @cached_property
+    def singular_locus(self) -> "SingularLocus":
+        """Where the scalar curvature diverges, as `equations`, and the `other` factors of its denominator."""
+        from symgeo.geometry.singular import zero_sets
+
+        scalar = self.formula("scalar_curvature")
+        locus = zero_sets(scalar, self._model.space)
+        return replace(locus, other=tuple(replace(scalar, components={(): f}).to_sympy() for f in locus.other))
+
+    def pullback(
+        self,
+        substitute: Mapping[Any, Any],
+        parameters: Any,
+        *,
+        constants: Any = (),
+        assume: Iterable[Any] = (),
+        name: str = "",
+    ) -> "Manifold":
+        """The family in new `parameters` or, with fewer of them, a sub-family.
+
+        `substitute` gives old parameters as formulas in the new. One that it leaves out is listed among the new.
+        """
+        from symgeo.reading.calls import called_model
+
+        keys = {"family": self._declared, "substitute": substitute}
+        inherited = [constant.name for constant in self.constants]
+        return Manifold(called_model(keys, (), parameters, constants, assume, name, inherited))
 
     def connection(self, alpha: Any = None) -> "Connection":
         """The α-connection; α = 1 is the exponential one. Without a value, α stays symbolic."""

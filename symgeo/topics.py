@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from symgeo.formula import Formula
+from symgeo.progress import stage
 from symgeo.quantities import QUANTITIES, STANDARD
 from symgeo.section import Section
 
@@ -13,10 +14,15 @@ if TYPE_CHECKING:
 
 
 def sections(manifold: "Manifold", only: Sequence[str] | None, report: "Report") -> Iterator[Section]:
-    names = [*STANDARD, "recognition"] if only is None else only
+    names = [*STANDARD, "singular_locus", "recognition"] if only is None else only
     for name in names:
         if name in QUANTITIES and name in manifold._indexed and not (report.missing and QUANTITIES[name].needs_cubic):
             yield from _in_index_notation(manifold, name, report)
+    if "singular_locus" in names and (only is not None or report.point is None):
+        from symgeo.geometry.singular import singular_section
+
+        with stage("singular locus"):
+            yield from singular_section(manifold.formula("scalar_curvature"), manifold._model.space, only is not None)
     if "recognition" in names:
         from symgeo.recognition.section import recognition_section
 

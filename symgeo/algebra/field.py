@@ -16,6 +16,7 @@ from symgeo.algebra.ring import Generator, Monomial, Polynomial, Ring
 from symgeo.algebra.special import Special
 from symgeo.errors import MathError
 from symgeo.models.space import Space
+from symgeo.numerics.compiled import gaussian_tail
 
 Bindings = Mapping[sp.Symbol, sp.Expr]
 
@@ -72,6 +73,8 @@ class Field:
         if expr.is_Symbol:
             positive = self.space.is_positive(expr)
             return self.new(Generator(expr, frozenset([expr]), lambda _: self.one, positive))
+        if tail := gaussian_tail(expr):
+            return self(tail[0]) * self.special.erfc(self(tail[1]))
         if expr.is_Add:
             return self.sum(map(self, expr.args))
         if expr.is_Mul:

@@ -31,7 +31,7 @@ _REWRITES: dict[Any, Callable[..., sp.Expr]] = {
 }
 # Z(ν + 1) = a (2ν/z) Z(ν) + b Z(ν − 1)
 _BESSEL_RECURRENCES = {sp.besseli: (-1, 1), sp.besselk: (1, 1), sp.besselj: (1, -1), sp.bessely: (1, -1)}
-_ALWAYS_POSITIVE = (sp.erfc, sp.besselk, sp.uppergamma, sp.elliptic_k)
+_ALWAYS_POSITIVE = (sp.besselk, sp.uppergamma, sp.elliptic_k)
 
 
 class Special:
@@ -39,6 +39,7 @@ class Special:
         self.field = field
         self._atoms: dict[tuple[Any, ...], Element] = {}
         self._anchors: dict[Element, Element] = {}
+        self._erf: dict[Element, Element] = {field.zero: field.zero}
 
     def convert(self, expr: sp.Basic) -> Element:
         field, function = self.field, expr.func
@@ -46,6 +47,8 @@ class Special:
             return field(_REWRITES[function](*expr.args))
         if function is sp.gamma:
             return self.gamma(field(expr.args[0]))
+        if function in (sp.erf, sp.erfc):
+            return (self.erf if function is sp.erf else self.erfc)(field(expr.args[0]))
         if function is sp.polygamma and expr.args[0].is_Integer:
             return self.polygamma(int(expr.args[0]), field(expr.args[1]))
         if function in _BESSEL_RECURRENCES:
@@ -92,6 +95,29 @@ class Special:
         positive |= function in _ALWAYS_POSITIVE
         self._atoms[key] = field.new(Generator(expr, symbols, derivative, positive, function, arguments[-1]))
         return self._atoms[key]
+
+    def erf(self, z: Element) -> Element:
+        if z not in self._erf:
+            written = z.to_sympy()
+            self._new_error_function(sp.erf, -z if written.could_extract_minus_sign() else z)
+        return self._erf[z]
+
+    def erfc(self, z: Element) -> Element:
+        """A tail that comes first is the generator, so that no formula has to cancel its way to it."""
+        if z not in self._erf:
+            self._new_error_function(sp.erfc, z)
+        return 1 - self._erf[z]
+
+    def _new_error_function(self, function: Any, z: Element) -> None:
+        field, written, tail = self.field, z.to_sympy(), function is sp.erfc
+
+        def derivative(symbol: sp.Symbol) -> Element:
+            return z.diff(symbol) * field.powers.exp(-(z**2)) * (-2 if tail else 2) / field.sqrt(field(sp.pi))
+
+        expr = 1 + sp.erf(-written) if tail and written.could_extract_minus_sign() else function(written)
+        value = field.new(Generator(expr, z.symbols, derivative, tail, function, z))
+        self._erf[z] = 1 - value if tail else value
+        self._erf[-z] = -self._erf[z]
 
     def gamma(self, z: Element) -> Element:
         """Γ(z + 1) = z Γ(z)."""

@@ -65,6 +65,9 @@ output_option = click.option(
 digits_option = click.option(
     "--digits", metavar="D", type=click.IntRange(1, MOST_DIGITS), default=15, help="Digits of numbers; 15 by default."
 )
+jobs_option = click.option(
+    "-j", "--jobs", metavar="J", type=click.IntRange(1), default=1, help="Work on J recipes at a time."
+)
 timeout_option = click.option(
     "--timeout", metavar="S", type=float, callback=_checked_timeout, help="Give up after S seconds, with exit code 4."
 )
@@ -110,7 +113,7 @@ def limited(timeout: float | None, function: Callable[..., Result], *args: Any, 
 
     The function stands at the top level of a module and returns something that pickles, best the finished text.
     """
-    from symgeo.cli.workers import run_tasks
+    from symgeo.workers import run_tasks
 
     (outcome,) = run_tasks([("", partial(_once, partial(function, *args, **kwargs)))], timeout=timeout)
     if outcome.error:

@@ -17,8 +17,8 @@ from symgeo.progress import stage
 from symgeo.quantities import QUANTITIES, TOPICS
 
 if TYPE_CHECKING:
-    from symgeo.cli.workers import Outcome
     from symgeo.export.report import Report
+    from symgeo.workers import Outcome
 
 # What writing out the finished part of a stopped derivation may take, on top of the time limit.
 GRACE_SECONDS = 5.0
@@ -47,7 +47,7 @@ class Request:
 @click.option("--fragment", is_flag=True, help="LaTeX to \\input into a document of your own.")
 @common.output_option
 @common.timeout_option
-@click.option("-j", "--jobs", metavar="J", type=click.IntRange(1), default=1, help="Derive J recipes at a time.")
+@common.jobs_option
 def command(
     recipes: Sequence[str],
     format: str,
@@ -58,7 +58,7 @@ def command(
     **options: Any,
 ) -> None:
     """Derive the Fisher metric, the α-connections and the curvature of each RECIPE."""
-    from symgeo.cli.workers import run_tasks
+    from symgeo.workers import run_tasks
 
     request = Request(_fragment_of(format) if fragment else format, len(recipes) > 1, **options)
     if format == "python":
@@ -117,7 +117,7 @@ def _written(report: "Report", request: Request) -> "Part | str":
 
 def _salvaged(outcome: "Outcome", request: Request, timeout: float | None) -> "Outcome":
     """What was finished before a limit was reached, written by a worker too: it may be what took too long."""
-    from symgeo.cli.workers import run_tasks
+    from symgeo.workers import run_tasks
 
     if not (isinstance(outcome.error, LimitError) and outcome.finished):
         return outcome

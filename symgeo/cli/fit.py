@@ -24,7 +24,12 @@ def _headers(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @recipe_argument
 @click.argument("data", metavar="DATA.csv")
 @click.option(
-    "--column", "columns", metavar="x=HEADER", multiple=True, callback=_headers, help="Read a variable from this column."
+    "--column",
+    "columns",
+    metavar="x=HEADER",
+    multiple=True,
+    callback=_headers,
+    help="Read a variable from this column.",
 )
 @list_option("--start", metavar="POINT", help="Start here, and not from points that the data suggest.")
 @format_option("text", "json")
@@ -47,7 +52,9 @@ def command(
     emit(limited(timeout, _fitted, recipe, settings, data, columns, start, format), output)
 
 
-def _fitted(recipe: str, settings: str | None, data: str, columns: dict[str, str], start: str | None, format: str) -> str:
+def _fitted(
+    recipe: str, settings: str | None, data: str, columns: dict[str, str], start: str | None, format: str
+) -> str:
     from symgeo.learning.fitting import fit
 
     result = fit(load(recipe, settings), data, start=start, columns=columns)

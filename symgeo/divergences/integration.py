@@ -80,7 +80,9 @@ def _reduced(task: Task) -> Finding | None:
 
 
 def _written_out(task: Task) -> Finding:
-    if len(task.variables) == 1 and any(_diverges(size, *next(iter(task.variables.items()))) for size in task.log_sizes):
+    if len(task.variables) == 1 and any(
+        _diverges(size, *next(iter(task.variables.items()))) for size in task.log_sizes
+    ):
         return INFINITE
     integral = task.integrand
     for x, domain in reversed(list(task.variables.items())):
@@ -92,7 +94,9 @@ def _diverges(log_size: sp.Expr, x: sp.Symbol, domain: Domain) -> bool:
     """Whether the mass in each decade fails to shrink towards an end. Quadrature would never look that far."""
     if log_size.free_symbols != {x} or domain.free_symbols:
         return False
-    ends = [(end, side) for end, side in ((domain.lower, -1), (domain.upper, 1)) if end.is_infinite or not domain.integer]
+    ends = [
+        (end, side) for end, side in ((domain.lower, -1), (domain.upper, 1)) if end.is_infinite or not domain.integer
+    ]
     return any(_grows(log_size, x, end, side) for end, side in ends)
 
 

@@ -11,7 +11,15 @@ from symgeo.errors import InputError
 from symgeo.reading.formulas import read_formula
 
 # A kind → the argument that picks one of its members.
-DIVERGENCES = {"kl": "", "hellinger": "", "alpha": "alpha", "renyi": "order", "tsallis": "order", "f": "f", "bregman": ""}
+DIVERGENCES = {
+    "kl": "",
+    "hellinger": "",
+    "alpha": "alpha",
+    "renyi": "order",
+    "tsallis": "order",
+    "f": "f",
+    "bregman": "",
+}
 ENTROPIES = {"shannon": "", "renyi": "order", "tsallis": "order"}
 SPELLINGS = {"kullback-leibler": "kl", "rényi": "renyi", "α": "alpha"}
 
@@ -67,6 +75,8 @@ def read_f(f: Any) -> sp.Expr:
         f = read_formula(f, {"u": U})
     if not isinstance(f, sp.Expr) or len(f.free_symbols) != 1:
         raise InputError(f"f must be a formula in one symbol, such as (u - 1)^2, not {f}")
-    f = f.xreplace({number: sp.Rational(str(number)) for number in f.atoms(sp.Float)} | {f.free_symbols.copy().pop(): U})
+    f = f.xreplace(
+        {number: sp.Rational(str(number)) for number in f.atoms(sp.Float)} | {f.free_symbols.copy().pop(): U}
+    )
     require_convex(f)
     return f

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symgeo.divergences.terms import U, Finding, edge_values, terms_of
 from symgeo.derivation import derive_structure
+from symgeo.divergences.terms import Finding, U, edge_values, terms_of
 from symgeo.models.model import Model, Probabilities
 from symgeo.models.pair import Pair
 from symgeo.models.space import Point, Space

@@ -31,10 +31,14 @@ class Potentials:
             raise InputError(
                 "a potential gives only the f-divergences whose f is a sum of terms u^s*log(u)^k; declare the density"
             )
-        first, second = ({t: image.xreplace(end) for t, image in self.natural.items()} for end in (pair.first, pair.second))
+        first, second = (
+            {t: image.xreplace(end) for t, image in self.natural.items()} for end in (pair.first, pair.second)
+        )
         s = sp.Dummy("s", real=True)
         mixture = {theta: (1 - s) * first[theta] + s * second[theta] for theta in self.natural}
-        exponent = substituted(self.psi, mixture) - (1 - s) * substituted(self.psi, first) - s * substituted(self.psi, second)
+        exponent = (
+            substituted(self.psi, mixture) - (1 - s) * substituted(self.psi, first) - s * substituted(self.psi, second)
+        )
         conditions = []
         for power in (term.power for term in terms if term.power.is_number and not 0 <= term.power <= 1):
             bounds = [rule.xreplace(mixture).xreplace({s: power}) for rule in self.space.inequalities]

@@ -56,7 +56,9 @@ def overlap(p: Variables, q: Variables, space: Space, p_in_q: bool, q_in_p: bool
                 conditions.append(relation(inside, outside))
                 ends.append(inside)
             else:
-                ends.append((sp.Max if inward > 0 else sp.Min)(own, other) if side is None else other if side < 0 else own)
+                ends.append(
+                    (sp.Max if inward > 0 else sp.Min)(own, other) if side is None else other if side < 0 else own
+                )
         if tuple(ends) not in [(d.lower, d.upper) for d in (p[x], q[x])] and not any(e.is_infinite for e in ends):
             gaps = [upper.upper - lower.lower + int(p[x].integer) for lower, upper in ((p[x], q[x]), (q[x], p[x]))]
             signs = [_sign(gap, space, common) for gap in gaps]

@@ -63,7 +63,9 @@ class Basic:
         top = self.top.diff(parameter) * pole * square - self.top * below
         poles = dict.fromkeys(arc.radicands, 1) | ({pole: 2} if pole.degree else {})
         inside, basics = reduced(arc, top, poles)
-        moving = [(end, rate) for end, sign in ((arc.upper, 1), (arc.lower, -1)) if (rate := end.diff(parameter) * sign)]
+        moving = [
+            (end, rate) for end, sign in ((arc.upper, 1), (arc.lower, -1)) if (rate := end.diff(parameter) * sign)
+        ]
         swept = (rate * self.top(end) / (pole(end) * arc.field.sqrt(square(end))) for end, rate in moving)
         return arc.field.sum([inside, *swept]), basics
 

@@ -66,7 +66,9 @@ class _Derivatives:
         """Under the sign, a derivative misses what a jump that moves with the parameters sweeps over."""
         integral = self._shortened
         variables = set(integral.variables)
-        kinks = [k for k in integral.function.atoms(*KINKS) if k.free_symbols & variables and k.free_symbols - variables]
+        kinks = [
+            k for k in integral.function.atoms(*KINKS) if k.free_symbols & variables and k.free_symbols - variables
+        ]
         if not kinks:
             return False
         inner = field_over(self.field, integral.limits, integral.function)

@@ -106,7 +106,9 @@ def algebraic(integral: sp.Integral, field: Field) -> Algebraic | None:
     first, last = lower * frequency / sp.pi, upper * frequency / sp.pi
     if ((last - first) / 2).is_Integer:
         # Whole periods may start anywhere.
-        first, last = (sp.S.Zero, last - first) if _has_period(integral, 2 * sp.pi / frequency, field) else (first, last)
+        first, last = (
+            (sp.S.Zero, last - first) if _has_period(integral, 2 * sp.pi / frequency, field) else (first, last)
+        )
     if not (first.is_Integer and last.is_Integer and last - first <= MOST_HALF_PERIODS):
         return None
     s = sp.Symbol(unused_name("s", field.names.taken), real=True)

@@ -97,6 +97,13 @@ class Chart:
             raise Unreduced
         return [terms.get(n, self.field.zero) for n in range(max(terms, default=0) + 1)]
 
+    def terms(self, function: Element) -> tuple[dict[Monomial, Element], dict[Element, int]]:
+        """As `Element.separate`, but an exponential or a power below the line joins each monomial."""
+        terms, below = function.separate([self.u])
+        lowered = {f: (g, -n) for f, n in below.items() if (g := f.generator) and g.function is sp.exp}
+        rest = {f: n for f, n in below.items() if f not in lowered}
+        return {(*monomial, *lowered.values()): c for monomial, c in terms.items()}, rest
+
     def read(self, monomial: Monomial, bases: list[Element], rates: list[Element]) -> tuple[list[int], list[Element]]:
         """Read a monomial as Π baseⁿ · exp(Σ c·rate): returns the n and the c."""
         counts, coefficients = [0] * len(bases), [self.field.zero] * len(rates)

@@ -1,9 +1,9 @@
 """A weight on its variables, and integrals against it: piece by piece, and one variable at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import sympy as sp
 
@@ -11,13 +11,12 @@ from symgeo.algebra import Element, Field
 from symgeo.expectation.chart import Chart
 from symgeo.expectation.conditions import Unreduced, positivity, strongest
 from symgeo.expectation.kernels import Kernel
+from symgeo.expectation.orders import Variables, orders
 from symgeo.expectation.pieces import Piece, smooth_pieces
 from symgeo.expectation.remainder import Remainder
 from symgeo.expectation.search import Search
 from symgeo.expectation.weights import ingredients, log_size
-from symgeo.models.space import Domain, Space
-
-Variables = Mapping[sp.Symbol, Domain]
+from symgeo.models.space import Space
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,7 @@ class Part:
         if piece.variables or piece.case:
             self.field = Field.suited_to([*ingredients(weight), *others], piece.space.extended(piece.variables))
         self.share = target.product((1 + target.powers.sign(target(side))) / 2 for side in piece.case)
+        self._level = cache(self._new_level)
 
     @cached_property
     def log_weight(self) -> Element:
@@ -65,12 +65,17 @@ class Part:
         if not self.piece.variables:
             value = self.field.product([self.field(self.piece.formulas[0]), *factors])
             return [Integrated(value if self.field is self.target else self.target.adopt(value))]
-        return self._level.integral(factors, closed)
+        for number in range(len(self._orders)) if len(self._orders) > 1 else ():
+            with suppress(Unreduced):
+                return self._level(number).integral(factors, True)
+        return self._level(0).integral(factors, closed)
 
     @cached_property
-    def _level(self) -> "_Level":
-        variables = {x: _centred(self.piece, x) for x in self.piece.variables}
-        return _Level(self.log_weight, variables, self.piece.space, self.target)
+    def _orders(self) -> list[Variables]:
+        return orders(self.piece)
+
+    def _new_level(self, number: int) -> "_Level":
+        return _Level(self.log_weight, self._orders[number], self.piece.space, self.target)
 
 
 class _Level:
@@ -112,20 +117,3 @@ class _Level:
     @cached_property
     def _remainder(self) -> Remainder:
         return Remainder(self.log_weight, self.variables, self.space, self.target)
-
-
-def _centred(piece: Piece, x: sp.Symbol) -> Domain:
-    """A whole period may start anywhere. Starting it at the formula's own phase takes the phase out."""
-    domain, formulas = piece.variables[x], sp.Tuple(*piece.formulas)
-    waves = sorted((wave for wave in formulas.atoms(sp.cos, sp.sin) if wave.has(x)), key=sp.default_sort_key)
-    bounds = [other.free_symbols for other in piece.variables.values()]
-    if not waves or domain.integer or x in set().union(*bounds) or formulas.xreplace({w: sp.Dummy() for w in waves}).has(x):
-        return domain
-    period, rates = domain.upper - domain.lower, [wave.args[0].diff(x) for wave in waves]
-    if not all((rate * period / (2 * sp.pi)).is_Integer for rate in rates):
-        return domain
-    phase = -waves[0].args[0].xreplace({x: sp.S.Zero}) / rates[0]
-    earlier = list(piece.variables)[: list(piece.variables).index(x)]
-    if not (phase.free_symbols & set(piece.variables)) <= set(earlier):
-        return domain
-    return Domain(phase - period / 2, phase + period / 2)

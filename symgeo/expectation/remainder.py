@@ -39,7 +39,9 @@ class Remainder:
 
     def _split(self, log_weight: Element) -> tuple[Element, Element]:
         """The part of a logarithm that depends on the variables, and the part that does not."""
-        fixed = self.field.sum(term * c for c, term in log_weight.summands() if term.symbols.isdisjoint(self._variables))
+        fixed = self.field.sum(
+            term * c for c, term in log_weight.summands() if term.symbols.isdisjoint(self._variables)
+        )
         return log_weight - fixed, fixed
 
     def _is_even(self, u: sp.Symbol) -> bool:
@@ -66,7 +68,11 @@ class Remainder:
 
     def _refuse_moving_kink(self, integrand: Element, symbol: sp.Symbol) -> None:
         for generator in integrand.generators:
-            if generator.function is sp.sign and {symbol} < generator.symbols and generator.symbols & {*self._variables}:
+            if (
+                generator.function is sp.sign
+                and {symbol} < generator.symbols
+                and generator.symbols & {*self._variables}
+            ):
                 raise MathError(f"the density has a kink that moves with {symbol}; write it with Abs or Piecewise")
 
     def _written(self, integrand: Element) -> sp.Expr:

@@ -47,7 +47,9 @@ class ScoreMoments:
                 names = ", ".join(str(self.theta[i]) for i in index)
                 raise Diverges(f"{title} is infinite in ({names}): {error}") from None
 
-        return Tensor.build(self.field, symmetric(len(self.theta), rank), finite), strongest(self._conditions, self.field)
+        return Tensor.build(self.field, symmetric(len(self.theta), rank), finite), strongest(
+            self._conditions, self.field
+        )
 
     def _mean(self, i: int) -> Element:
         """The mean score of the kernel; 0 for a density that came normalised."""

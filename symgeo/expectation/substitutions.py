@@ -64,7 +64,9 @@ class _Features:
                     found.insert(0, self.chart.read(lowered, [], [base])[1][0])
             if steps := [rate - found[0] for rate in found if rate != found[0]]:
                 multiples = [(step / steps[0]).rational or Fraction(1) for step in steps]
-                yield steps[0] * Fraction(gcd(*(m.numerator for m in multiples)), lcm(*(m.denominator for m in multiples)))
+                yield steps[0] * Fraction(
+                    gcd(*(m.numerator for m in multiples)), lcm(*(m.denominator for m in multiples))
+                )
 
     def polynomials(self, elements: list[Element] | None = None) -> Iterator[list[Element]]:
         for element in self.sums if elements is None else elements:

@@ -23,7 +23,9 @@ class Chart:
         """A bound on which one of the points lies stays where it is."""
         free, maps = tuple(sp.Dummy(f"u{i}", real=True) for i in range(len(region.coordinates))), []
         for x, u in zip(region.coordinates, free):
-            lower, upper = (end if end.is_finite and all(p[x] != end for p in points) else None for end in region.bounds(x))
+            lower, upper = (
+                end if end.is_finite and all(p[x] != end for p in points) else None for end in region.bounds(x)
+            )
             maps.append(_maps(x, u, lower, upper))
         declared, inverse = zip(*maps)
         return cls(region, free, declared, inverse)

@@ -18,7 +18,7 @@ from symgeo.geodesics.collocation import BoundaryProblem
 from symgeo.geodesics.connection import Array, Coefficients
 from symgeo.geodesics.region import Region
 from symgeo.manifold import Manifold
-from symgeo.measurement import read_ends, real_number, require_conditions, Place
+from symgeo.measurement import Place, read_ends, real_number, require_conditions
 from symgeo.models.model import unused_name
 from symgeo.models.space import Domain, Space
 from symgeo.progress import stage
@@ -50,7 +50,10 @@ class Geodesic:
         """The point at the time t, or one row for each of several times. Angles are brought into their range."""
         points, region = self._unwrapped(_times(t)), self._coefficients.chart.region
         for angle, turn in region.periods.items():
-            lower, column = region.model.space.parameters[angle].lower.xreplace(region.constants), self.coordinates.index(angle)
+            lower, column = (
+                region.model.space.parameters[angle].lower.xreplace(region.constants),
+                self.coordinates.index(angle),
+            )
             if lower.is_finite and lower.is_number:
                 turns = np.floor(np.round((points[:, column] - float(lower)) / float(turn), 12))
                 points[:, column] -= turns * float(turn)
@@ -75,7 +78,9 @@ class Geodesic:
         """A vector at the start, moved in parallel to the end by an α-connection: by default the curve's own."""
         coefficients, alpha = self._coefficients, self.alpha if alpha is None else real_number(alpha, "alpha")
         conditions = _conditions(coefficients.manifold, alpha)
-        if (wall := coefficients.chart.region.walls(conditions).broken_by(self._unwrapped(np.linspace(0.01, 0.99, 99)))) is not None:
+        if (
+            wall := coefficients.chart.region.walls(conditions).broken_by(self._unwrapped(np.linspace(0.01, 0.99, 99)))
+        ) is not None:
             raise MathError(f"the connection for α = {alpha} exists only for {wall}, which fails along the curve")
 
         def rate(t: float, w: Array) -> Array:

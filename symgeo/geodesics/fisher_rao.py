@@ -1,7 +1,5 @@
 """The Fisher-Rao distance: a closed form if one is found and passes its test, and otherwise a number."""
 
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -16,7 +14,7 @@ from symgeo.geodesics.length import length_in_floats, length_of_arcs, length_of_
 from symgeo.geodesics.region import Region, is_periodic, periods
 from symgeo.geodesics.tracing import Outcome, Trace, Walker
 from symgeo.manifold import Manifold
-from symgeo.measurement import Measurement, checked_digits, read_ends, require_conditions, Place
+from symgeo.measurement import Measurement, Place, checked_digits, read_ends, require_conditions
 from symgeo.models.pair import Pair
 from symgeo.models.space import Point
 from symgeo.numerics.evaluation import evaluate_formulas
@@ -68,7 +66,9 @@ def _general(manifold: Manifold, pair: Pair) -> Measurement:
         if not is_periodic(formula, pair.first[angle], turn):
             conditions.append(sp.Abs(pair.first[angle] - pair.second[angle]) <= turn / 2)
     outcomes |= _trials(manifold, pair, formula, wide=True)
-    return Measurement(formula, None, tuple(dict.fromkeys(conditions)), WHILE_INSIDE * (Outcome.LEFT_DOMAIN in outcomes))
+    return Measurement(
+        formula, None, tuple(dict.fromkeys(conditions)), WHILE_INSIDE * (Outcome.LEFT_DOMAIN in outcomes)
+    )
 
 
 def _closed_form(manifold: Manifold, pair: Pair, point: Point | None) -> sp.Expr | None:
@@ -116,7 +116,10 @@ def _trials(manifold: Manifold, pair: Pair, formula: sp.Expr, wide: bool) -> set
 
 def _trace(manifold: Manifold, pair: Pair, formula: sp.Expr, start: Point, end: Point) -> Trace:
     region = Region.around(manifold._model, start)
-    walker, end = Walker(formula, pair, manifold.metric, region.walls(manifold.conditions())), region.nearest(end, start)
+    walker, end = (
+        Walker(formula, pair, manifold.metric, region.walls(manifold.conditions())),
+        region.nearest(end, start),
+    )
     with stage("checking the closed form"):
         trace = walker.trace(start, end)
         if trace.outcome in (Outcome.ARRIVED, Outcome.BEYOND_FLOATS):

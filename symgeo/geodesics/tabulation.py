@@ -10,7 +10,9 @@ from symgeo.formula import Formula
 from symgeo.models.space import Point
 
 
-def tabulate(formula: Formula, coordinates: Sequence[sp.Symbol], constants: Point) -> Callable[[np.ndarray], np.ndarray]:
+def tabulate(
+    formula: Formula, coordinates: Sequence[sp.Symbol], constants: Point
+) -> Callable[[np.ndarray], np.ndarray]:
     function = compile_numpy(formula, [*coordinates, *constants])
     fixed = [float(value) for value in constants.values()]
 

@@ -62,7 +62,9 @@ def _read_table(source: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
     try:
         table = pd.DataFrame(dict(source) if isinstance(source, Mapping) else source)
     except (ValueError, TypeError) as error:
-        raise InputError(f"the data are not a table ({error}); give a path, a DataFrame, a mapping or an array") from None
+        raise InputError(
+            f"the data are not a table ({error}); give a path, a DataFrame, a mapping or an array"
+        ) from None
     unnamed = isinstance(source, pd.Series) or list(table.columns) == list(range(len(wanted)))
     header = wanted if unnamed and table.shape[1] == len(wanted) else [str(name) for name in table.columns]
     positions = _positions(header, wanted)

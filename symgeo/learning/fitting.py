@@ -69,7 +69,9 @@ def fit(
     named, count = family.region.named, likelihood.count
     errors = np.sqrt(covariance.diagonal())
     notes = [*family.data.notes, *notes]
-    return Fit(manifold.name, named(best.end), named(errors), covariance.tolist(), float(best.value * count), count, notes)
+    return Fit(
+        manifold.name, named(best.end), named(errors), covariance.tolist(), float(best.value * count), count, notes
+    )
 
 
 def _own_starts(family: Family) -> Array:
@@ -101,7 +103,9 @@ def _finalists(scouts: list[Climb], count: int) -> list[Climb]:
     scouts = sorted(scouts, key=lambda scout: -scout.value)
     peaks: list[Climb] = []
     for scout in (scout for scout in scouts if not scout.trouble):
-        if not peaks or ((peaks[-1].value - scout.value) * count > SAME and (peaks[0].value - scout.value) * count < HOPELESS):
+        if not peaks or (
+            (peaks[-1].value - scout.value) * count > SAME and (peaks[0].value - scout.value) * count < HOPELESS
+        ):
             peaks.append(scout)
     ahead = [scout for scout in scouts[:1] if not peaks or (scout.value - peaks[0].value) * count > SAME]
     return peaks[:FINALISTS] + ahead
@@ -109,7 +113,9 @@ def _finalists(scouts: list[Climb], count: int) -> list[Climb]:
 
 def _impossible(family: Family, point: Array) -> InputError:
     wrong = ~np.isfinite(family.log_density(point, family.data.values))
-    values = ", ".join(f"{x} = {value:.15g}" for x, value in zip(family.variables, family.data.values[:, wrong.argmax()]))
+    values = ", ".join(
+        f"{x} = {value:.15g}" for x, value in zip(family.variables, family.data.values[:, wrong.argmax()])
+    )
     return family.data.refusal(
         wrong,
         f"{values} is outside the support, or has no finite density, at {family.region.describe(point)} and every "
@@ -126,7 +132,9 @@ def _choose(family: Family, ends: list[Climb]) -> tuple[Climb, list[str]]:
         raise _failure(family, (sound or ends)[0])
     best, notes = peaks[0], []
     if (sound[0].value - best.value) * count > SAME:
-        notes.append(f"this maximum is local: at {describe(sound[0].end)} the likelihood is higher, but {sound[0].trouble}")
+        notes.append(
+            f"this maximum is local: at {describe(sound[0].end)} the likelihood is higher, but {sound[0].trouble}"
+        )
     if lower := [peak for peak in peaks if SAME < (best.value - peak.value) * count < HOPELESS]:
         gap = (best.value - lower[0].value) * count
         notes.append(f"there is another maximum at {describe(lower[0].end)}, lower by {gap:.3g} in log-likelihood")

@@ -9,12 +9,15 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
+from symgeo.declare import from_regression
 from symgeo.errors import InputError
 from symgeo.export.vectorised import compile_numpy
 from symgeo.learning.descent import Array
 from symgeo.manifold import Manifold
 from symgeo.models.model import Model
 from symgeo.models.network import ACTIVATIONS, Architecture
+from symgeo.models.regression import normal_density
+from symgeo.reading.values import exact_value
 
 
 class Network(Architecture):
@@ -22,9 +25,9 @@ class Network(Architecture):
 
     def manifold(self, scale: Any = 1) -> Manifold:
         """The family y = φ(x; w) + scale·ε, with standard normal inputs and noise."""
-        from symgeo.reading.sources.regression import network_manifold
-
-        return network_manifold(self, scale)
+        shape = {"layers": list(self.layers), "activation": self.activation, "biases": self.biases}
+        noise = normal_density([sp.Symbol("epsilon", real=True)], exact_value(scale))
+        return from_regression(shape, (), (), noise=noise)
 
     def output(self, weights: ArrayLike, inputs: ArrayLike) -> Array:
         """φ(x; w) for each row x."""

@@ -23,12 +23,16 @@ class Quadrature:
 
     def __init__(self, variables: Mapping[sp.Symbol, Domain], values: Array) -> None:
         if len(variables) not in RULES:
-            raise MathError("the constant of this kernel has no closed form, which a fit allows for two variables at most")
+            raise MathError(
+                "the constant of this kernel has no closed form, which a fit allows for two variables at most"
+            )
         self.nodes, weights = np.empty((0, 1)), np.ones(1)
         for column, (variable, domain) in zip(values, variables.items()):
             earlier = list(variables)[: len(self.nodes)]
             if domain.free_symbols - set(earlier):
-                raise MathError(f"the kernel's constant has no closed form and the range of {variable} moves; declare it")
+                raise MathError(
+                    f"the kernel's constant has no closed form and the range of {variable} moves; declare it"
+                )
             ends = compile_stacked([domain.lower, domain.upper], earlier)(self.nodes.T).T
             rules = [(_sum if domain.integer else _integral)(*end, column, len(variables)) for end in ends]
             repeats = [len(rule[0]) for rule in rules]

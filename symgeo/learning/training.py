@@ -52,7 +52,9 @@ def descend(
         metric = _metric(family.information) if natural else None
     point = region.read(start)
     if not inside(point):
-        raise MathError(f"the start {region.describe(point)} is on the edge of the domain, or leaves data outside the support")
+        raise MathError(
+            f"the start {region.describe(point)} is on the edge of the domain, or leaves data outside the support"
+        )
     points = walk(point, gradient, lambda t: rate / t if decay else rate, metric, damping=damping, inside=inside)
     with np.errstate(all="ignore"):
         return np.array([point, *islice(points, steps)])
@@ -69,7 +71,9 @@ def _metric(information: Derived | Averaged) -> PointFunction:
 def _loss_gradient(loss: Any, region: Region) -> PointFunction:
     if not isinstance(loss, sp.Expr):
         raise InputError("the loss must be a SymPy expression in the manifold's coordinates")
-    declared = {symbol.name: region.constants.get(symbol, symbol) for symbol in [*region.coordinates, *region.constants]}
+    declared = {
+        symbol.name: region.constants.get(symbol, symbol) for symbol in [*region.coordinates, *region.constants]
+    }
     if unknown := sorted({symbol.name for symbol in loss.free_symbols} - declared.keys()):
         raise InputError(f"the loss uses {unknown[0]}, which is neither a coordinate nor a constant")
     loss = loss.xreplace({symbol: declared[symbol.name] for symbol in loss.free_symbols})

@@ -51,7 +51,9 @@ class Regression(Source):
         if not self.inputs:
             raise InputError("a regression needs at least one input; declare it under `variables`")
         if self.response in self.inputs or self.response.name in {symbol.name for symbol in space.domains}:
-            raise InputError(f"the response is called {self.response}, and so is something else; give `response` a name")
+            raise InputError(
+                f"the response is called {self.response}, and so is something else; give `response` a name"
+            )
         if self.mean.has(self.response):
             raise InputError(f"the mean uses the response {self.response}; {remedy}")
         if self.noise.has(*self.inputs):

@@ -28,14 +28,22 @@ def _power(base: Number, exponent: Number) -> Number:
     return base**exponent
 
 
+def _erfc(x: Number) -> Number:
+    # mpmath overflows on the way to a tail that `_exp` would call 0.
+    if 2 * mpmath.mag(x) > HUGE_EXPONENT_BITS and not mpmath.im(x):
+        return mpmath.mpf(0 if x > 0 else 2)
+    return mpmath.erfc(x)
+
+
 _SAME_NAME = """log sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan atan2 acot asec acsc asinh
-acosh atanh acoth asech acsch gamma loggamma factorial binomial digamma zeta polylog lerchphi erf erfc erfi erfinv besseli
+acosh atanh acoth asech acsch gamma loggamma factorial binomial digamma zeta polylog lerchphi erf erfi erfinv besseli
 besselj besselk bessely expint sign floor re im arg sinc harmonic airyai airybi legendre hermite li"""
 FUNCTIONS: dict[str, Callable[..., Number]] = {name: getattr(mpmath, name) for name in _SAME_NAME.split()} | {
     "Add": lambda *terms: mpmath.fsum(terms),
     "Mul": lambda *factors: reduce(operator.mul, factors),
     "Pow": _power,
     "exp": _exp,
+    "erfc": _erfc,
     "Abs": abs,
     "Max": max,
     "Min": min,
@@ -118,6 +126,17 @@ def value_at(expression: sp.Basic, point: dict[sp.Symbol, sp.Expr]) -> Number:
     return compile_mpmath([expression], list(point))(*compile_mpmath(point.values(), [])())[0]
 
 
+def gaussian_tail(node: sp.Basic) -> tuple[sp.Expr, sp.Expr] | None:
+    """(c, z) for a sum that is c·erfc(z), as 1 + erf(−z) is. Far out, its two terms cancel to every digit."""
+    if not node.is_Add or len(node.args) != 2:
+        return None
+    constant, rest = node.as_coeff_Add()
+    slope, function = rest.as_coeff_Mul()
+    if isinstance(function, sp.erf) and abs(slope) == abs(constant):
+        return constant, -function.args[0] * slope / constant
+    return (-slope, -function.args[0]) if isinstance(function, sp.erfc) and constant == -2 * slope else None
+
+
 def _step(node: sp.Basic, slot_of: Callable[[sp.Basic], int]) -> Step:
     if node in _CONSTANTS:
         constant = _CONSTANTS[node]
@@ -129,6 +148,9 @@ def _step(node: sp.Basic, slot_of: Callable[[sp.Basic], int]) -> Step:
     if node.is_Pow and node.exp.is_Integer:
         base, exponent = slot_of(node.base), int(node.exp)
         return lambda values: values[base] ** exponent
+    if tail := gaussian_tail(node):
+        factor, argument = map(slot_of, tail)
+        return lambda values: values[factor] * _erfc(values[argument])
     if isinstance(node, sp.Piecewise | sp.Derivative | sp.Subs | sp.Integral | sp.Sum):
         symbols = sorted(node.free_symbols, key=sp.default_sort_key)
         function = _deferred(node, symbols)

@@ -110,7 +110,9 @@ def _off_poles(x: sp.Expr) -> sp.Expr:
 
 def _limit(program: Program, space: Space, conditions: list[sp.Rel], point: Point, digits: int) -> list[Number]:
     """The value that the outputs approach from both sides of the point."""
-    distance = max(digits, 10) + 5 + max((len(str(r.q)) for x in point.values() for r in x.atoms(sp.Rational)), default=0)
+    distance = (
+        max(digits, 10) + 5 + max((len(str(r.q)) for x in point.values() for r in x.atoms(sp.Rational)), default=0)
+    )
     history: list[list[Number]] = []
     failure = "has no limit there"
     for step in range(1, LIMIT_STEPS + 1):

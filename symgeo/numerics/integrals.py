@@ -95,7 +95,10 @@ class _Batch:
         self.frozen = compile_mpmath(frozen, symbols)
         self.axis = _Axis(
             [integrand.xreplace(frozen) for integrand in integrands],
-            [limit._replace(lower=limit.lower.xreplace(frozen), upper=limit.upper.xreplace(frozen)) for limit in limits],
+            [
+                limit._replace(lower=limit.lower.xreplace(frozen), upper=limit.upper.xreplace(frozen))
+                for limit in limits
+            ],
             [*symbols, *frozen.values()],
         )
 
@@ -123,7 +126,9 @@ class _Axis:
         everything = [*integrands, *(limit.upper - limit.lower for limit in rest)]
         nodes = landmarks.parts(everything, x)
         switches, bases = (_on_edges(find(nodes), rest, x) for find in (landmarks.switches, landmarks.singular_bases))
-        self.switches = [(_Sliced([switch], x, symbols), switch in switches) for switch in dict.fromkeys(switches + bases)]
+        self.switches = [
+            (_Sliced([switch], x, symbols), switch in switches) for switch in dict.fromkeys(switches + bases)
+        ]
         humps = [reduce(_through_middle, reversed(rest), hump) for hump in landmarks.humps(nodes, integrands)]
         self.humps = [_Sliced([hump], x, symbols) for hump in dict.fromkeys(humps)]
 

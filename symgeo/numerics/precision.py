@@ -84,7 +84,9 @@ class Program:
             raise Undefined
         return rough, fine
 
-    def _run(self, known: list[Number], integrals: list[Estimate], goal: int, noise: random.Random | None) -> list[Number]:
+    def _run(
+        self, known: list[Number], integrals: list[Estimate], goal: int, noise: random.Random | None
+    ) -> list[Number]:
         """Without `noise` the integrals are computed and kept; with it they are reused, each moved by its error."""
         kept = iter(integrals)
         for integrates, function in self.rounds:

@@ -61,7 +61,9 @@ def lowest_value(
 
 
 @lru_cache(maxsize=8)
-def _compiled(formula: sp.Expr, variables: tuple[tuple[sp.Symbol, Domain], ...], symbols: tuple[sp.Symbol, ...]) -> tuple:
+def _compiled(
+    formula: sp.Expr, variables: tuple[tuple[sp.Symbol, Domain], ...], symbols: tuple[sp.Symbol, ...]
+) -> tuple:
     names = [variable for variable, _ in variables]
     bounds = [(d, compile_mpmath([d.lower, d.upper], [*symbols, *names[:i]])) for i, (_, d) in enumerate(variables)]
     return compile_mpmath([formula], [*symbols, *names]), bounds

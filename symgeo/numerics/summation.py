@@ -118,4 +118,6 @@ class _Series:
 @cache
 def _gregory(n: int) -> Fraction:
     """The coefficient of zⁿ in z/log(1 + z)."""
-    return -sum(_gregory(n - k) * Fraction((-1) ** k, k + 1) for k in range(1, n + 1)) * Fraction(1) if n else Fraction(1)
+    return (
+        -sum(_gregory(n - k) * Fraction((-1) ** k, k + 1) for k in range(1, n + 1)) * Fraction(1) if n else Fraction(1)
+    )

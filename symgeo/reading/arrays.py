@@ -59,7 +59,7 @@ def rectangle(name: str, make: Maker, rows: sp.Expr, columns: sp.Expr, domain: D
 
 def periodic(sites: Declared, signs: bool) -> Declared:
     """A spin of ±1 is 2b − 1 for a bit b, since domains hold runs of integers."""
-    return Declared(Periodic(sites.value.applyfunc(lambda bit: 2 * bit - 1) if signs else sites.value), sites.domains)
+    return Declared(Periodic(*sites.value.shape, [2 * b - 1 if signs else b for b in sites.value]), sites.domains)
 
 
 def simplex(name: str, make: Maker, length: sp.Expr, as_bounds: bool) -> Declared:

@@ -34,16 +34,12 @@ def called_model(
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"two different symbols are called {repeated[0]}, or one is declared twice; use one, once")
     own = {name: symbol for name, symbol in zip(names, [*symbols, *further]) if not isinstance(symbol, str)}
-    declarations = {role: {_name(s): domain for s, domain in domains.items()} or None for role, domains in roles.items()}
-    return read_model(Node.of({**keys, **declarations, "assume": relations, **({"name": name} if name else {})}), {}, own)
-
-
-def nested_lists(value: Any) -> Any:
-    """Matrices and other iterables as lists, so that each entry is read as a formula."""
-    if isinstance(value, str | sp.Expr) and not isinstance(value, sp.MatrixBase):
-        return value
-    value = value.tolist() if hasattr(value, "tolist") else value
-    return [nested_lists(entry) for entry in value] if isinstance(value, Iterable) else value
+    declarations = {
+        role: {_name(s): domain for s, domain in domains.items()} or None for role, domains in roles.items()
+    }
+    return read_model(
+        Node.of({**keys, **declarations, "assume": relations, **({"name": name} if name else {})}), {}, own
+    )
 
 
 def _domains(symbols: Symbols) -> dict[Any, Any]:

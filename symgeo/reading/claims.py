@@ -1,7 +1,8 @@
 """The formulas under `expect`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
+from typing import Any
 
 import sympy as sp
 
@@ -9,7 +10,7 @@ from symgeo.formula import Index
 from symgeo.models.model import Model
 from symgeo.quantities import QUANTITIES
 from symgeo.reading.context import Context
-from symgeo.reading.nodes import Node
+from symgeo.reading.nodes import Node, nested_lists
 from symgeo.reading.values import quantity_name
 
 
@@ -23,6 +24,18 @@ def read_claims(node: Node, context: Context, model: Model) -> dict[str, dict[In
             raise claim.key.error(f"{quantity} cannot be claimed here; name each tensor or scalar once")
         claims[quantity] = dict(_entries(claim, len(QUANTITIES[quantity].indices), names, context.within(alpha)))
     return claims
+
+
+def read_claims_of(expect: Mapping[str, Any], model: Model) -> dict[str, dict[Index, sp.Expr]]:
+    """Claims from Python. An entry's key may be a tuple of coordinates."""
+
+    def plain(claim: Any) -> Any:
+        if not isinstance(claim, Mapping):
+            return nested_lists(claim)
+        return {",".join(map(str, key)) if isinstance(key, tuple) else key: entry for key, entry in claim.items()}
+
+    names = {symbol.name: symbol for symbol in model.space.domains} | {s.name: v for s, v in model.abbreviations}
+    return read_claims(Node.of({key: plain(c) for key, c in expect.items()}), Context({}, {}, {}).within(names), model)
 
 
 def _entries(node: Node, rank: int, names: list[str], context: Context) -> Iterator[tuple[Index, sp.Expr]]:

@@ -44,7 +44,9 @@ class Declaration:
 
     def read(self, read: Reader) -> Declared:
         given, value = self._domain_and_value()
-        if isinstance(self.own, sp.MatrixSymbol | sp.IndexedBase) or (isinstance(given, str) and _ARRAY.fullmatch(given)):
+        if isinstance(self.own, sp.MatrixSymbol | sp.IndexedBase) or (
+            isinstance(given, str) and _ARRAY.fullmatch(given)
+        ):
             if value is not None:
                 raise InputError(f"{self.name} is an array and cannot be set; fix it in a sub-family instead")
             return self._array(given, read)
@@ -116,9 +118,13 @@ class Declaration:
         if found and found[2]:
             kind, parts = found[1].lower(), split_at_commas(found[2])
             counts, takes_domain = _SHAPES[kind]
-            domain = read_domain(parts.pop(), self.name, read) if takes_domain and len(parts) > max(counts) else Domain()
+            domain = (
+                read_domain(parts.pop(), self.name, read) if takes_domain and len(parts) > max(counts) else Domain()
+            )
             if len(parts) not in counts:
-                raise InputError(f"{kind} takes {' or '.join(map(str, counts))} size(s), as in {kind}(3{', 3' * (counts == (2,))})")
+                raise InputError(
+                    f"{kind} takes {' or '.join(map(str, counts))} size(s), as in {kind}(3{', 3' * (counts == (2,))})"
+                )
             return kind, [read(part) for part in parts], domain
         shape = getattr(self.own, "shape", None)
         if not shape:

@@ -68,7 +68,11 @@ def _from_text(text: str, name: str, read: Reader) -> Domain:
         return WORDS[keyword(text)]
     if len(ends := re.split(r"\.{2,3}|…", text)) == 2:
         return Domain(read(ends[0]), read(ends[1].strip() or "oo"), integer=True)
-    if text[:1] in ("(", "[", "]") and text[-1] in ")][" and len(ends := split_at_commas(text[1:-1].replace(";", ","))) == 2:
+    if (
+        text[:1] in ("(", "[", "]")
+        and text[-1] in ")]["
+        and len(ends := split_at_commas(text[1:-1].replace(";", ","))) == 2
+    ):
         return Domain(read(ends[0]), read(ends[1]), closed=(text[0] == "[", text[-1] == "]"))
     if "<" in text or ">" in text:
         return _from_inequalities(text, name, read)

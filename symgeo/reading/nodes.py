@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+import sympy as sp
+
 from symgeo.errors import InputError
 from symgeo.reading.formulas import Located
 from symgeo.reading.spelling import did_you_mean, keyword, shortened
@@ -85,3 +87,11 @@ class Node:
                 raise node.key.error(f"{key} is given twice; remove one")
             found[key] = node
         return found
+
+
+def nested_lists(value: Any) -> Any:
+    """Matrices and other iterables as lists, so that each entry is read as a formula."""
+    if isinstance(value, str | sp.Expr) and not isinstance(value, sp.MatrixBase):
+        return value
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return [nested_lists(entry) for entry in value] if isinstance(value, Iterable) else value

@@ -78,5 +78,3 @@ def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
 def _printable(context: Context, model: Model) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
     known = {*model.space.domains, *getattr(model.source, "variables", ())}
     return tuple((name, value) for name, value in context.abbreviations() if value.free_symbols <= known)
-
-

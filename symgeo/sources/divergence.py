@@ -34,7 +34,9 @@ def structure(model: Model) -> Structure:
         if not jet.derivative(()).vanishes():
             raise MathError(f"a divergence is 0 between equal points, but this one is {jet.derivative(()).to_sympy()}")
         if not all(entry.vanishes() for entry in jet.tensor(1).components.values()):
-            raise MathError("a divergence is least between equal points, but this one has a slope there; check its terms")
+            raise MathError(
+                "a divergence is least between equal points, but this one has a slope there; check its terms"
+            )
         g = jet.tensor(2)
         for i in range(n):
             if place := field.probe.negative_place(g[i, i]):
@@ -126,9 +128,7 @@ def _hazards(formula: sp.Expr, second: list[sp.Symbol]) -> Iterator[sp.Expr]:
             yield from (a - b for a, b in combinations(node.args, 2))
         elif isinstance(node, sp.acos | sp.acosh | sp.asin | sp.atanh):
             yield 1 - argument**2
-        elif isinstance(node, sp.log | sp.Abs | sp.sign | sp.cot | sp.csc | sp.coth | sp.csch | sp.gamma):
-            yield argument
-        elif node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
+        elif isinstance(node, sp.log | sp.Abs | sp.sign | sp.cot | sp.csc | sp.coth | sp.csch | sp.gamma) or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0)):
             yield argument
 
 

@@ -62,7 +62,7 @@ def check_range(model: Model) -> None:
     for relation in model.source.ambient.space.inequalities:
         margin = _margin(field, relation, images)
         strict = relation.rel_op in ("<", ">")
-        if margin is not None and (field.probe.is_ever_negative(margin) or (strict and margin.vanishes())):
+        if margin is not None and (field.probe.negative_place(margin) or (strict and margin.vanishes())):
             given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
             raise MathError(
                 f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"

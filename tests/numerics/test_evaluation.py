@@ -60,7 +60,9 @@ def test_a_limit_of_zero_is_zero():
 
 
 @pytest.mark.parametrize(
-    "expr", [1 / (sp.sinh(2 * a) - 1), sp.elliptic_k(1 - (sp.sinh(2 * a) - 1) ** 2), sp.sign(sp.sinh(2 * a) - 1)], ids=str
+    "expr",
+    [1 / (sp.sinh(2 * a) - 1), sp.elliptic_k(1 - (sp.sinh(2 * a) - 1) ** 2), sp.sign(sp.sinh(2 * a) - 1)],
+    ids=str,
 )
 def test_pole_logarithm_and_jump_are_refused(expr):
     with pytest.raises(MathError, match="singular point"):

@@ -79,7 +79,8 @@ def test_other_symmetric_copies_agree(name, size):
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), [("gumbel", 1), ("gumbel", 4), ("student", 2), ("gamma", 3), ("nothing shared", 2), ("all shared", 3)]
+    ("name", "size"),
+    [("gumbel", 1), ("gumbel", 4), ("student", 2), ("gamma", 3), ("nothing shared", 2), ("all shared", 3)],
 )
 def test_skewed_and_scaled_copies_and_several_shared_parameters_agree(name, size):
     assert_agrees(copies(name), size, [*STANDARD, "inverse_metric"])

@@ -21,7 +21,7 @@ class ReciprocalKernel(Kernel):
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         field = self.field
-        terms, below = (function * self.cofactor).separate([self.chart.u])
+        terms, below = self.chart.terms(function * self.cofactor)
         require(below.keys() <= {self.u})
         root_a, root_b, total = field.sqrt(self.a), field.sqrt(self.b), field.zero
         for monomial, coefficient in terms.items():

@@ -44,7 +44,7 @@ class BetaKernel(Kernel):
         self._coefficients: dict[tuple[Element, Element, int, int], Element] = {}
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
-        monomials, below = (function * self.cofactor).separate([self.chart.u])
+        monomials, below = self.chart.terms(function * self.cofactor)
         require(below.keys() <= {self.u, self.u - 1})
         at_zero, at_one = below.get(self.u, 0), below.get(self.u - 1, 0)
         logs, terms = [self.field.powers.log(end) for end in self.ends], []
@@ -55,7 +55,9 @@ class BetaKernel(Kernel):
         if any(need.sign() in (0, -1) for need in needs):
             raise Diverges("the integral diverges at an end of the support")
         positive += needs
-        weighted = [(t.coefficient * (factorial(t.i) * factorial(t.j)), self._taylor(t.a, t.b, t.i, t.j)) for t in terms]
+        weighted = [
+            (t.coefficient * (factorial(t.i) * factorial(t.j)), self._taylor(t.a, t.b, t.i, t.j)) for t in terms
+        ]
         return self.field.dot(weighted)
 
     def _beta(self, a: Element, b: Element) -> Element:
@@ -84,9 +86,13 @@ class BetaKernel(Kernel):
 
         def slope(m: int, n: int) -> Element:
             """The coefficient of δᵐ εⁿ in ∂ log B/∂a = ψ(a) − ψ(a + b)."""
-            return ((self.field.zero if n else polygamma(m, a)) - polygamma(m + n, a + b)) / (factorial(m) * factorial(n))
+            return ((self.field.zero if n else polygamma(m, a)) - polygamma(m + n, a + b)) / (
+                factorial(m) * factorial(n)
+            )
 
-        return self.field.dot([(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]) / i
+        return (
+            self.field.dot([(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]) / i
+        )
 
     def _orders_at_zero(self, terms: list[_Term]) -> Iterator[Element]:
         """For each family u^(a + n) logⁱ u with whole n, the lowest exponent plus one that does not cancel."""

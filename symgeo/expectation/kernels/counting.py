@@ -70,7 +70,9 @@ class CountingKernel(Kernel):
         """Sum (k + 1)ⁿ times the recurrence over k, and solve for the highest moment."""
         moments = self._moments
         for n in range(len(moments) - 1, order):
-            lower = self.field.sum((self.alpha * moments[m + 1] + self.beta * moments[m]) * comb(n, m) for m in range(n))
+            lower = self.field.sum(
+                (self.alpha * moments[m + 1] + self.beta * moments[m]) * comb(n, m) for m in range(n)
+            )
             edge = (self.first + self.c - 1) * self.first**n * self._start
             moments.append((lower + (self.beta + 1 - self.c) * moments[n] + edge) / (1 - self.alpha))
         return moments[order]

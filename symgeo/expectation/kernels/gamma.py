@@ -23,7 +23,7 @@ class GammaKernel(Kernel):
         self._moments: dict[tuple[Element, Element, int], Element] = {}
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
-        terms, below = (function * self.cofactor).separate([self.chart.u])
+        terms, below = self.chart.terms(function * self.cofactor)
         require(below.keys() <= {self.u})
         log_u, keys = self.field.powers.log(self.u), []
         for monomial in terms:

@@ -23,7 +23,7 @@ class GaussianKernel(Kernel):
         self._moments: dict[tuple[Element, Element, int], Element] = {}
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
-        terms, below = (function * self.cofactor).separate([self.chart.u])
+        terms, below = self.chart.terms(function * self.cofactor)
         require(not below)
         weighted = []
         for monomial, coefficient in terms.items():
@@ -50,11 +50,13 @@ class GaussianKernel(Kernel):
         if not a:
             return (self._ends(a, b, n) - self._moment(a, b, n - 1) * n) / b if b else self.field.one / (n + 1)
         if n:
-            return (self._moment(a, b, n - 2) * (n - 1) + b * self._moment(a, b, n - 1) - self._ends(a, b, n - 1)) / (2 * a)
+            return (self._moment(a, b, n - 2) * (n - 1) + b * self._moment(a, b, n - 1) - self._ends(a, b, n - 1)) / (
+                2 * a
+            )
         whole = self.field.powers.exp(self._log_mass(a, b) - self.log_norm)
         if self.chart.domain == LINE:
             return whole
-        root, erf = self.field.sqrt(a), lambda z: self.field.special.atom(sp.erf, z)
+        root, erf = self.field.sqrt(a), self.field.special.erf
         upper = erf(root - b / (2 * root)) if self.chart.domain == UNIT else self.field.one
         return whole * (upper + erf(b / (2 * root))) / 2
 

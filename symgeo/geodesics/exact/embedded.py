@@ -23,7 +23,8 @@ def embedded_distance(geometry: Geometry, curvature: Element, pair: Pair, hints:
         return None
     slopes = [differential(geometry, f) for f in heights]
     gram = [
-        [inner(geometry, df, dh) + curvature * f * h for h, dh in zip(heights, slopes)] for f, df in zip(heights, slopes)
+        [inner(geometry, df, dh) + curvature * f * h for h, dh in zip(heights, slopes)]
+        for f, df in zip(heights, slopes)
     ]
     size, reduced = len(gram), row_reduce(with_identity(gram), len(gram)).rows
     if len(reduced) < size:
@@ -33,7 +34,9 @@ def embedded_distance(geometry: Geometry, curvature: Element, pair: Pair, hints:
     if rest := 1 - field.sum(weight * f * h for weight, f, h in terms):
         sign = rest.sign() or 1
         terms.append((field(sign), signed_root(rest * sign), signed_root(rest * sign)))
-    products = (w.to_sympy() * f.to_sympy().xreplace(pair.first) * h.to_sympy().xreplace(pair.second) for w, f, h in terms)
+    products = (
+        w.to_sympy() * f.to_sympy().xreplace(pair.first) * h.to_sympy().xreplace(pair.second) for w, f, h in terms
+    )
     return from_cosine(sp.Add(*products), curvature)
 
 

@@ -50,10 +50,16 @@ def compare(experiment: Experiment, seed: int) -> Outcome:
             runs = {length: _runs(lessons, method, _best_rate(trials, length), length) for length in set(lengths)}
         by_step[method], by_time[method] = (runs[length] for length in lengths)
     seconds = min(runs.clock[-1] for runs in by_time.values())
-    rows = [_row(f"{experiment.steps} steps", m, r, r.late_losses(experiment.steps, r.steps)) for m, r in by_step.items()]
+    rows = [
+        _row(f"{experiment.steps} steps", m, r, r.late_losses(experiment.steps, r.steps)) for m, r in by_step.items()
+    ]
     rows += [_row(f"{seconds:.2f} CPU s", m, r, r.late_losses(seconds, r.clock)) for m, r in by_time.items()]
     ends = (min(experiment.rates), max(experiment.rates))
-    notes = [f"the best {row['method']} rate for {row['after']} is at the end of `rates`" for row in rows if row["rate"] in ends]
+    notes = [
+        f"the best {row['method']} rate for {row['after']} is at the end of `rates`"
+        for row in rows
+        if row["rate"] in ends
+    ]
     panels = [
         Panel("step", "excess loss", [_curve(method, runs, runs.steps) for method, runs in by_step.items()]),
         Panel("CPU seconds", "excess loss", [_curve(method, runs, runs.clock) for method, runs in by_time.items()]),
@@ -62,7 +68,9 @@ def compare(experiment: Experiment, seed: int) -> Outcome:
 
 
 def _best_rate(trials: list[Runs], length: int) -> float:
-    merits = np.nan_to_num([np.log(runs.late_losses(length, runs.steps)).mean() for runs in trials], nan=np.inf, posinf=np.inf)
+    merits = np.nan_to_num(
+        [np.log(runs.late_losses(length, runs.steps)).mean() for runs in trials], nan=np.inf, posinf=np.inf
+    )
     if merits.min() == np.inf:
         raise MathError("the descent diverges at every rate; add lower `rates`, or `damping` for a singular metric")
     return trials[merits.argmin()].rate
@@ -86,7 +94,9 @@ def _run(lesson: Lesson, method: str, rate: float, steps: Array) -> tuple[Array,
             return np.full(len(steps), np.inf), np.full(len(steps), np.inf)
         seconds.append(seconds[-1] + time.process_time() - began)
     inputs = lesson.inputs(lesson.stream(3), TEST_INPUTS)
-    errors = [lesson.network.output(weights, inputs) for weights in path] - lesson.network.output(lesson.teacher, inputs)
+    errors = [lesson.network.output(weights, inputs) for weights in path] - lesson.network.output(
+        lesson.teacher, inputs
+    )
     return np.array(seconds), (errors**2).mean(axis=1) / 2
 
 

@@ -24,7 +24,9 @@ def measure_efficiency(experiment: Experiment, seed: int) -> Outcome:
         ratio, error = ratios[:, -1].mean(), ratios[:, -1].std() / np.sqrt(experiment.seeds)
         rows.append({"method": method, "rate": f"{rate:g}/t", "t tr(G Cov)/dim": float(ratio), "error": float(error)})
         curves.append(Curve(f"{method}, η = {rate:g}/t", steps, ratios.mean(axis=0, keepdims=True)))
-    return Outcome(experiment.name, rows, [], [Panel("step t", "t · tr(G Cov) / dim", curves, logarithmic=True, level=1)])
+    return Outcome(
+        experiment.name, rows, [], [Panel("step t", "t · tr(G Cov) / dim", curves, logarithmic=True, level=1)]
+    )
 
 
 def _squared_errors(lesson: Lesson, method: str, rate: float, steps: Array, fisher: Array) -> Array:

@@ -24,7 +24,9 @@ def density(context: Context) -> Model:
     parameters, constants = context.domains("parameters"), context.domains("constants")
     if len(set(lengths)) > 1 or lengths[0] not in constants:
         raise InputError("a length that stays symbolic is one constant for all vectors; give the others values")
-    return Model(*find_copies(formula, lengths[0], variables, parameters, constants, context.assume(), context.normalize))
+    return Model(
+        *find_copies(formula, lengths[0], variables, parameters, constants, context.assume(), context.normalize)
+    )
 
 
 def ordered_variables(context: Context) -> dict[sp.Symbol, Domain]:

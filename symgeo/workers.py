@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from symgeo.cli.status import StatusLine
 from symgeo.errors import LimitError, SymgeoError
 from symgeo.failures import InternalError, explained
 from symgeo.progress import listening
+from symgeo.status import StatusLine
 
 # A task yields what it finishes as it goes, so that it is not lost if the task is stopped.
 Task = Callable[[], Iterable[Any]]

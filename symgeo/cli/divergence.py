@@ -1,0 +1,22 @@
+"""`symgeo divergence`."""
+
+from typing import Any
+
+import click
+
+from symgeo.cli.common import recipe_argument
+from symgeo.cli.measurements import from_option, output_options, report, to_option
+
+
+@click.command("divergence")
+@recipe_argument
+@click.option("--kind", help="kl (the default), hellinger, alpha, renyi, tsallis, f or bregman.")
+@from_option
+@to_option
+@click.option("--alpha", metavar="A", help="The α of the kind alpha.")
+@click.option("--order", metavar="R", help="The order of the kinds renyi and tsallis.")
+@click.option("--f", metavar="FORMULA", help="The f of ∫ p f(q/p), written in u.")
+@output_options
+def command(kind: str | None, **options: Any) -> None:
+    """D[p : q] for the members p at --from and q at --to. Without points, it is a formula in mu_1, mu_2 and so on."""
+    report("divergence", kind=kind or ("f" if options["f"] else "kl"), **options)

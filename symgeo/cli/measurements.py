@@ -1,0 +1,30 @@
+"""What `divergence`, `entropy` and `distance` share: their points, and the way that a measurement is written."""
+
+from collections.abc import Callable
+from typing import Any
+
+from symgeo.cli import common
+
+FORMATS = ("text", "latex", "markdown", "json")
+from_option = common.list_option("--from", "start", metavar="POINT", help="The first point.")
+to_option = common.list_option("--to", "end", metavar="POINT", help="The second point.")
+
+
+def output_options(function: Callable[..., Any]) -> Any:
+    for option in (common.timeout_option, common.output_option, common.format_option(*FORMATS), common.digits_option):
+        function = option(function)
+    return function
+
+
+def report(measure: str, timeout: float | None, output: str | None, **options: Any) -> None:
+    """`measure` names a function of the API, which takes the remaining options."""
+    common.emit(common.limited(timeout, _measured, measure, **options), output)
+
+
+def _measured(measure: str, recipe: str, settings: str | None, format: str, **options: Any) -> str:
+    import symgeo
+    from symgeo.export.measurements import write_measurement
+
+    manifold = common.load(recipe, settings)
+    result = getattr(symgeo, measure)(manifold, **options)
+    return write_measurement(result, manifold._model, measure, options.get("kind"), format)

@@ -1,0 +1,14 @@
+"""Teacher-student experiments, each declared in a recipe of its own kind."""
+
+import os
+
+from symgeo.learning.experiments.comparison import compare
+from symgeo.learning.experiments.efficiency import measure_efficiency
+from symgeo.learning.experiments.outcome import Outcome
+from symgeo.learning.experiments.recipe import read_experiment
+
+
+def run_experiment(recipe: str | os.PathLike[str], *, seed: int = 0) -> Outcome:
+    """Run an experiment's file, or one that ships. The outcome prints as a table, and `figure()` draws its curves."""
+    experiment = read_experiment(recipe)
+    return (measure_efficiency if experiment.measure == "efficiency" else compare)(experiment, seed)

@@ -1,0 +1,89 @@
+"""Integrals over several variables on a product grid, in double precision, where nested quadrature is too slow."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import sympy as sp
+
+from symgeo.errors import MathError
+from symgeo.export.vectorised import compile_numpy
+from symgeo.models.space import Domain
+
+MOST_NODES, FEWEST_PER_AXIS, MOST_PER_AXIS = 3_000_000, 31, 601
+AGREEMENT, ADAPTATIONS = 1e-7, 4
+Array = np.ndarray
+
+
+def grid_moments(
+    weight: sp.Expr,
+    scores: Sequence[sp.Expr],
+    indices: Sequence[tuple[int, ...]],
+    variables: Mapping[sp.Symbol, Domain],
+    point: Mapping[sp.Symbol, float],
+) -> list[float]:
+    """∫ weight · Π scores[index], if two grids agree on them."""
+    finest = min(int(MOST_NODES ** (1 / len(variables))), MOST_PER_AXIS)
+    if finest < FEWEST_PER_AXIS or any(domain.integer for domain in variables.values()):
+        raise MathError(f"quadrature does not reach {len(variables)} variables of this kind; verify a smaller size")
+    grid = _Grid(weight, scores, variables, point)
+    for _ in range(ADAPTATIONS):
+        grid.adapt(finest // 2)
+    (rough, _), (fine, sizes) = (grid.moments(count, indices) for count in (finest * 4 // 5, finest))
+    if not (np.abs(fine - rough) <= AGREEMENT * sizes).all():
+        raise MathError("quadrature on a grid does not settle")
+    return list(fine)
+
+
+class _Grid:
+    """Each variable is a function of an unbounded u = centre + width · sinh t, and t is evenly spaced."""
+
+    def __init__(
+        self, weight: sp.Expr, scores: Sequence[sp.Expr], variables: Mapping[sp.Symbol, Domain], point: Mapping
+    ) -> None:
+        symbols, self.values = [*point, *variables], list(point.values())
+        self.integrands, self.domains = compile_numpy([weight, *scores], symbols), list(variables.values())
+        self.bounds = [compile_numpy([d.lower, d.upper], symbols[: len(point) + i]) for i, d in enumerate(self.domains)]
+        self.centres, self.widths = np.zeros(len(variables)), np.ones(len(variables))
+
+    def adapt(self, count: int) -> None:
+        """Move the grid to where the mass is."""
+        us, mass, _ = self._sampled(count)
+        if not mass.sum() > 0:
+            raise MathError("quadrature on a grid finds no mass")
+        for axis, u in enumerate(us):
+            share = mass.sum(axis=tuple(set(range(len(us))) - {axis}))
+            low, middle, high = np.interp([0.16, 0.5, 0.84], (share.cumsum() - share / 2) / share.sum(), u.ravel())
+            self.centres[axis], self.widths[axis] = middle, high - low
+
+    def moments(self, count: int, indices: Sequence[tuple[int, ...]]) -> tuple[Array, Array]:
+        """The integrals, and those of the absolute values."""
+        _, mass, scores = self._sampled(count)
+        alive = mass > 1e-30 * mass.max()
+        mass, scores, found = mass[alive], [np.nan_to_num(score[alive], posinf=0, neginf=0) for score in scores], []
+        for index in indices:
+            terms = np.prod([mass, *(scores[i] for i in index)], axis=0)
+            found.append((terms.sum(), np.abs(terms).sum()))
+        return np.array(found)[:, 0], np.array(found)[:, 1]
+
+    def _sampled(self, count: int) -> tuple[list[Array], Array, list[Array]]:
+        reach = 3.0 + count / 100
+        t, step = np.linspace(-reach, reach, count, retstep=True)
+        us, xs, volume = [], list[Array](), np.ones(())
+        with np.errstate(all="ignore"):
+            for axis, domain in enumerate(self.domains):
+                along = t.reshape([-1 if i == axis else 1 for i in range(len(self.domains))])
+                us.append(self.centres[axis] + self.widths[axis] * np.sinh(along))
+                x, slope = _placed(us[-1], domain, *self.bounds[axis](*self.values, *xs))
+                xs.append(x)
+                volume = volume * slope * self.widths[axis] * np.cosh(along) * step
+            weight, *scores = self.integrands(*self.values, *xs)
+            return us, np.nan_to_num(weight * volume, posinf=0, neginf=0), scores
+
+
+def _placed(u: Array, domain: Domain, lower: Array, upper: Array) -> tuple[Array, Array]:
+    """x(u) and dx/du."""
+    if domain.lower.is_infinite and domain.upper.is_infinite:
+        return u, np.ones_like(u)
+    if domain.lower.is_infinite or domain.upper.is_infinite:
+        return upper - np.exp(u) if domain.lower.is_infinite else lower + np.exp(u), np.exp(u)
+    return lower + (upper - lower) / (1 + np.exp(-u)), (upper - lower) / (2 * np.cosh(u / 2)) ** 2

@@ -1,0 +1,59 @@
+"""What a verification found."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Check:
+    """One quantity, or one claim, against one method. `error` is the largest relative difference, or None if the
+    comparison was exact. `mismatches` has a line for each entry that is wrong.
+    """
+
+    quantity: str
+    method: str
+    error: float | None
+    mismatches: tuple[str, ...] = ()
+    claimed: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return not self.mismatches
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if nothing differs. `notes` says what was left unchecked, and why."""
+
+    name: str
+    points: tuple[str, ...]
+    checks: tuple[Check, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        rows = [("quantity", "against", "error", "result"), *map(_row, self.checks)]
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        wrong = [line for check in self.checks for line in check.mismatches]
+        points = [f"Point {number}: {point}" for number, point in enumerate(self.points, 1)]
+        verdict = (
+            "Everything checked agrees." if self.ok else f"MISMATCH in {sum(not c.ok for c in self.checks)} row(s)."
+        )
+        blocks = [[self.name], table, points, wrong, [f"Note: {note}." for note in self.notes], [verdict]]
+        return "\n\n".join("\n".join(block) for block in blocks if any(block))
+
+    def _as_json(self) -> dict[str, Any]:
+        checks = [asdict(check) | {"ok": check.ok} for check in self.checks]
+        return {"name": self.name, "ok": self.ok, "points": self.points, "checks": checks, "notes": self.notes}
+
+
+def _row(check: Check) -> tuple[str, str, str, str]:
+    error = "exact" if check.error is None else f"{check.error:.0e}" if check.error else "0"
+    return "claimed " * check.claimed + check.quantity, check.method, error, "ok" if check.ok else "MISMATCH"

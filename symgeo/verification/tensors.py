@@ -1,0 +1,71 @@
+"""Connections and curvature in numbers, from the values and the derivatives of g and T at one point."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import mpmath
+import numpy as np
+from numpy import einsum
+
+from symgeo.numerics.compiled import Number
+
+Array = np.ndarray
+Values = Callable[[Sequence[Number]], tuple[Array, Array | None]]
+
+
+@dataclass(frozen=True)
+class Jet:
+    """Arrays of mpmath numbers. A derivative's indices come first: dg[k, i, j] is ∂_k g_ij."""
+
+    g: Array
+    dg: Array
+    ddg: Array
+    t: Array | None
+    dt: Array | None
+
+
+def differenced(values: Values, centre: Sequence[Number], steps: Sequence[Number]) -> Jet:
+    """By central differences, on 1 + n + n² points."""
+
+    def moved(sign: int, *axes: int) -> tuple[Array, Array | None]:
+        return values([x + sign * steps[i] * (i in axes) for i, x in enumerate(centre)])
+
+    n, (g, t) = len(centre), values(centre)
+    ahead, behind = ([moved(sign, i) for i in range(n)] for sign in (1, -1))
+    dg = np.array([(a[0] - b[0]) / (2 * h) for a, b, h in zip(ahead, behind, steps)])
+    dt = None if t is None else np.array([np.subtract(a[1], b[1]) / (2 * h) for a, b, h in zip(ahead, behind, steps)])  # type: ignore[arg-type]
+    bends = [a[0] + b[0] - 2 * g for a, b in zip(ahead, behind)]
+    ddg = np.empty((n,) * 4, dtype=object)
+    for i in range(n):
+        ddg[i, i] = bends[i] / steps[i] ** 2
+    for i, j in combinations(range(n), 2):
+        both = moved(1, i, j)[0] + moved(-1, i, j)[0] - 2 * g
+        ddg[i, j] = ddg[j, i] = (both - bends[i] - bends[j]) / (2 * steps[i] * steps[j])
+    return Jet(g, dg, ddg, t, dt)
+
+
+def quantities(jet: Jet, alpha: Number, invertible: bool) -> dict[str, Array]:
+    found = {"metric": jet.g} | ({} if jet.t is None else {"amari_chentsov": jet.t})
+    if not invertible:
+        return found
+    matrix = mpmath.matrix(jet.g.tolist())
+    inverse = np.array(mpmath.inverse(matrix).tolist(), dtype=object)
+    lowered = (einsum("ijl->lij", jet.dg) + einsum("jil->lij", jet.dg) - jet.dg) / 2
+    slopes = (einsum("mijl->mlij", jet.ddg) + einsum("mjil->mlij", jet.ddg) - jet.ddg) / 2
+    found |= {"inverse_metric": inverse, "volume_element": np.array(mpmath.sqrt(abs(mpmath.det(matrix))))}
+    found |= zip(("christoffel", "riemann", "ricci", "scalar_curvature"), _curvature(inverse, jet.dg, lowered, slopes))
+    if jet.t is not None and jet.dt is not None:
+        names = ("alpha_connection", "alpha_riemann", "alpha_ricci", "alpha_scalar_curvature")
+        found |= zip(names, _curvature(inverse, jet.dg, lowered - jet.t * (alpha / 2), slopes - jet.dt * (alpha / 2)))
+    return found
+
+
+def _curvature(inverse: Array, dg: Array, lowered: Array, slopes: Array) -> list[Array]:
+    """Γ^k_ij, R^l_kij, R_kj and R, from Γ_l,ij and its derivatives."""
+    gamma = einsum("kl,lij->kij", inverse, lowered)
+    d_gamma = einsum("kl,mlij->mkij", inverse, slopes - einsum("mla,aij->mlij", dg, gamma))
+    half = einsum("iljk->lkij", d_gamma) + einsum("lim,mjk->lkij", gamma, gamma)
+    riemann = half - half.swapaxes(2, 3)
+    ricci = einsum("ikij->kj", riemann)
+    return [gamma, riemann, ricci, np.array((inverse * ricci).sum())]
