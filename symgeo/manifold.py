@@ -97,10 +97,8 @@ class Manifold:
             raise InputError(f"{quantity} is not a single tensor; read it as the attribute `manifold.{quantity}`")
         if QUANTITIES[quantity].needs_cubic and isinstance(self._model.source, Metric):
             raise InputError(f"a bare metric has no {quantity}; declare a density or a potential to get one")
-        if quantity.startswith("alpha_"):
-            alpha = self.alpha if alpha is None else exact_value(alpha)
-        else:
-            alpha = None
+        alpha = self.alpha if alpha is None else exact_value(alpha)
+        alpha = alpha if quantity.startswith("alpha_") else None
         if (quantity, alpha) not in self._formulas:
             self._formulas[quantity, alpha] = self._derived(quantity, alpha)
         return self._formulas[quantity, alpha]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -41,7 +41,7 @@ class Section:
             yield from (part for part in parts if not isinstance(part, str))
 
 
-Name = str | sp.Basic
+Name: TypeAlias = str | sp.Basic
 
 
 class Labelled(sp.Expr):

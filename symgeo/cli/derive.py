@@ -103,8 +103,9 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
         report = code_report(manifold)
     else:
         sent: set[str] = set()
-        options = {"alpha": request.alpha, "at": request.at, "digits": request.digits}
-        for report in growing_reports(manifold, request.only, **options):
+        for report in growing_reports(
+            manifold, request.only, alpha=request.alpha, at=request.at, digits=request.digits
+        ):
             yield replace(report, formulas={n: formula for n, formula in report.formulas.items() if n not in sent})
             sent.update(report.formulas)
     yield _written(report, request)

@@ -63,7 +63,7 @@ def divergence(
     """
     model, name = manifold._model, chosen_kind(kind, DIVERGENCES, alpha=alpha, order=order, f=f)
     ends, digits = read_ends(start, end, model.space), checked_digits(digits)
-    member, free = sp.S.Zero, {}
+    member, free = sp.S.Zero, dict[sp.Symbol, Domain]()
     if name == "f":
         member = read_f(f)
     elif name == "alpha":
@@ -95,7 +95,7 @@ def entropy(
     """The Shannon, Rényi or Tsallis entropy in nats, of the member `at` a point or as a formula."""
     model, name, digits = manifold._model, chosen_kind(kind, ENTROPIES, order=order), checked_digits(digits)
     point: Point = {} if at is None else read_point(at, model.space)
-    power, free = sp.S.One, {}
+    power, free = sp.S.One, dict[sp.Symbol, Domain]()
     if ENTROPIES[name]:
         power, free = _member(order, "order", _order(model), Domain(sp.S.Zero), bool(point))
     family, space = _family(model), model.space.extended(free)

@@ -65,7 +65,7 @@ def overlap(p: Variables, q: Variables, space: Space, p_in_q: bool, q_in_p: bool
             if 0 in signs or -1 in signs:
                 return Overlap(None)
             conditions += [sp.Gt(gap, 0) for gap, sign in zip(gaps, signs) if sign is None]
-        common[x] = Domain(*ends, p[x].integer)
+        common[x] = Domain(ends[0], ends[1], p[x].integer)
     return Overlap(common, tuple(conditions))
 
 

@@ -83,7 +83,7 @@ def _mean_logarithm(argument: Element, u: sp.Symbol, lower: sp.Expr, upper: sp.E
     if not by_shape.keys() <= set(shapes):
         # cos²x and cos x sin x are of first degree in 2x.
         by_shape = {shape: coefficient / 2 for shape, coefficient in by_shape.items()}
-        x, shapes = 2 * x, [((sp.cos, 2),), ((sp.cos, 1), (sp.sin, 1))]
+        x, shapes = 2 * x, list[tuple]([((sp.cos, 2),), ((sp.cos, 1), (sp.sin, 1))])
         a += by_shape.get(shapes[0], field.zero)
     b, c = (by_shape.pop(shape, field.zero) for shape in shapes)
     start, end = (x.subs(u, limit) / sp.pi for limit in (lower, upper))

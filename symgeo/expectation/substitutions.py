@@ -88,9 +88,9 @@ class _Features:
 def _exponential(seen: _Features) -> Iterator[Move]:
     for rate in seen.rates(seen.u):
         if seen.domain == LINE:
-            yield HALF_LINE, lambda v, c=rate.to_sympy(): sp.log(v) / c
+            yield HALF_LINE, lambda v, c=rate: sp.log(v) / c.to_sympy()
         elif seen.domain == HALF_LINE and (sign := rate.sign()):
-            yield UNIT, lambda v, c=(rate * sign).to_sympy(): -sp.log(v) / c
+            yield UNIT, lambda v, c=rate * sign: -sp.log(v) / c.to_sympy()
 
 
 def _power(seen: _Features) -> Iterator[Move]:
@@ -98,7 +98,7 @@ def _power(seen: _Features) -> Iterator[Move]:
         for rate in seen.rates(seen.chart.field.powers.log(seen.u)):
             rate *= 1 if seen.domain == HALF_LINE and rate.rational != -1 else rate.sign() or 0
             if rate and rate != 1:
-                yield seen.domain, lambda v, c=(1 / rate).to_sympy(): v**c
+                yield seen.domain, lambda v, c=1 / rate: v ** c.to_sympy()
     if seen.domain == HALF_LINE and seen.u in seen.chart.exponent.denominator():
         yield HALF_LINE, lambda v: 1 / v
 
@@ -116,7 +116,7 @@ def _mobius(seen: _Features) -> Iterator[Move]:
     if seen.domain == HALF_LINE:
         for shift in shifts:
             if shift.sign() == 1:
-                yield UNIT, lambda v, c=shift.to_sympy(): c * (1 - v) / v
+                yield UNIT, lambda v, c=shift: c.to_sympy() * (1 - v) / v
     elif seen.domain == UNIT:
         if seen.has_power_of(1 - seen.u) or seen.has_logarithm_of(1 - seen.u):
             yield UNIT, lambda v: 1 - v
@@ -129,7 +129,7 @@ def _power_of_a_line(seen: _Features) -> Iterator[Move]:
     if seen.domain == UNIT and len(seen.chart.powers) == 1:
         for low, slope, *higher in seen.polynomials(list(seen.chart.powers)):
             if not higher and low and (ratio := 1 + slope / low).sign() == 1:
-                yield UNIT, lambda v, r=ratio.to_sympy(): (r**v - 1) / (r - 1)
+                yield UNIT, lambda v, r=ratio: (r.to_sympy() ** v - 1) / (r.to_sympy() - 1)
 
 
 def _fold(seen: _Features) -> Iterator[Move]:

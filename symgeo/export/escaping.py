@@ -60,7 +60,7 @@ def _latex_word(word: str) -> str:
 def _latex_character(character: str) -> str:
     if character in IN_LATEX or character.isascii():
         return IN_LATEX.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
         return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"

@@ -68,7 +68,7 @@ def _literal(name: str, font: str) -> str:
 
 
 def _character(character: str) -> str:
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if character in GREEK:
         return GREEK[character] + " "
     if letter.isascii() and letter.isalnum() and all(mark in ACCENTS for mark in marks):

@@ -17,7 +17,7 @@ class Piece(NamedTuple):
 
 
 def fill(pieces: Sequence[Piece], first_room: float, room: float) -> list[str]:
-    lines, start = [], 0
+    lines, start = list[str](), 0
     while start < len(pieces):
         end = _end_of_line(pieces, start, room if lines else first_room)
         lines.append(pieces[start].lead * bool(lines) + "".join(piece.text for piece in pieces[start:end]))

@@ -1,6 +1,6 @@
 """The logarithm of a density as a sum, so that it stays finite where the density itself underflows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import sympy as sp
 
@@ -9,7 +9,7 @@ from symgeo.models.regression import Regression
 from symgeo.models.space import Domain
 
 # A function → the arguments of the gamma functions above and below in the ratio that it is.
-GAMMA_RATIOS = {
+GAMMA_RATIOS: dict[type, Callable] = {
     sp.gamma: lambda x: ([x], []),
     sp.factorial: lambda n: ([n + 1], []),
     sp.binomial: lambda n, k: ([n + 1], [k + 1, n - k + 1]),

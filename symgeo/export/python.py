@@ -90,7 +90,7 @@ class Module:
         lines, (value,) = self.code.statements([with_zero_log_zero(log, {**self.space.domains, **variables})], {})
         result = f"return np.where(exists, np.where(support, {value}, -np.inf), np.nan)[()]"
         yield self._function("log_density", symbols, [*opening, *lines, result])
-        score = self._tensor(Formula((len(scores),), scores), "exists & support")
+        score = self._tensor(Formula((len(scores),), dict(scores.items())), "exists & support")
         yield self._function("score", symbols, [*opening, *score])
 
     def _potential(self) -> Iterator[str]:
@@ -158,6 +158,6 @@ def _helpers(code: str) -> list[str]:
     helpers = []
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\(", code):
-            first = min(part.lineno for part in [node, *node.decorator_list])
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             helpers.append("\n".join(source.splitlines()[first - 1 : node.end_lineno]))
     return helpers

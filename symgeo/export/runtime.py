@@ -82,7 +82,7 @@ def _sum(term: Any, lower: float, upper: float, *arguments: float) -> float:
         k = centre + np.concatenate([steps, -1 - steps]).astype(float)
         k = k[(lower <= k) & (k <= upper)]
         terms = np.broadcast_to(term(k, *_floats(*arguments)), k.shape)
-        total, size, start = total + terms.sum(), size + np.abs(terms).sum(), stop
+        total, size, start = total + terms.sum(), size + np.abs(terms).sum(), int(stop)
         if not k.size or np.abs(terms).sum() < 1e-13 * size:
             return total
     warnings.warn("a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)

@@ -101,8 +101,10 @@ class BoundaryProblem:
         for _ in range(MOST_STAGES):
             along = spine(0.5 + wanted * (grid(DEGREES[0]).times - 0.5))
             ends = (start, end) if wanted == 1 else (along[0], along[-1])
-            bulge = along - _line(*ends, grid(DEGREES[0]).times) if arc is None else arc.bulge * wanted / reach
-            if (found := self._resolved(Arc(*ends, _pinned(bulge[1:-1])))) is not None:
+            bulge = (
+                along - _line(ends[0], ends[1], grid(DEGREES[0]).times) if arc is None else arc.bulge * wanted / reach
+            )
+            if (found := self._resolved(Arc(ends[0], ends[1], _pinned(bulge[1:-1])))) is not None:
                 if wanted == 1:
                     return found
                 arc, reach, growth = found, wanted, min(growth**1.5, 4.0)

@@ -1,6 +1,5 @@
 """The Fisher-Rao distance: a closed form if one is found and passes its test, and otherwise a number."""
 
-
 import numpy as np
 import sympy as sp
 

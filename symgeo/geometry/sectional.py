@@ -37,7 +37,9 @@ def coordinate_planes(geometry: Geometry) -> Formula:
             plane = f"{geometry.coordinates[i]} and {geometry.coordinates[j]}"
             raise MathError(f"the plane of {plane} is null, so it has no sectional curvature")
         components[i, j] = components[j, i] = curvature
-    return as_formula((geometry.n,) * 2, Tensor(geometry.field, components), geometry.structure.conditions)
+    return as_formula(
+        (geometry.n,) * 2, Tensor(geometry.field, dict(components.items())), geometry.structure.conditions
+    )
 
 
 def _curvature(geometry: Geometry, u: Vector, v: Vector) -> Element | None:

@@ -187,4 +187,4 @@ def _inverted(tensor: Tensor, block: Sequence[int]) -> tuple[Tensor, Element]:
         return Tensor(field, {}), field.one
     echelon = row_reduce(with_identity([[tensor[a, b] for b in block] for a in block]), n)
     entries = {(block[i], block[j]): row[n + j] for i, row in echelon.rows.items() for j in range(n)}
-    return Tensor(field, entries), echelon.determinant
+    return Tensor(field, dict(entries.items())), echelon.determinant

@@ -49,7 +49,7 @@ def line_element_section(geometry: CopiesGeometry) -> Section:
     letter = sp.Symbol(geometry.letters[0], integer=True)
     summed = [sp.Sum(InOrder(*own) if len(own) > 1 else own[0], (letter, 1, geometry.count))] if own else []
     line_element = InOrder(*summed, *shared) if summed or shared else sp.S.Zero
-    items = (Equation(Differential("s") ** 2, line_element), *_remarks(geometry))
+    items: tuple[Sentence | Equation, ...] = (Equation(Differential("s") ** 2, line_element), *_remarks(geometry))
     return Section("line_element", "Line element", items, {"indices": geometry.letters[:4], "size": geometry.count})
 
 

@@ -97,9 +97,9 @@ def _header_line(text: str, wanted: list[str], path: Any) -> int:
     # A title such as "Values of x" splits at its spaces too, so that reading comes last.
     for number, _ in sorted(headers, key=lambda header: header[1] == " "):
         return number
-    found = f"it begins with {lines[0][:80]!r}" if lines else "it is empty"
+    beginning = f"it begins with {lines[0][:80]!r}" if lines else "it is empty"
     raise InputError(
-        f"{path} has no header with the column{'s' * (len(wanted) > 1)} {', '.join(wanted)}: {found}. "
+        f"{path} has no header with the column{'s' * (len(wanted) > 1)} {', '.join(wanted)}: {beginning}. "
         "Name the columns after the variables, or match them with --column VARIABLE=HEADER"
     )
 

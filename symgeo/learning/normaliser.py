@@ -1,6 +1,7 @@
 """The constant of a kernel that has no closed form, by a quadrature rule that is laid out along the data."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 import sympy as sp
@@ -34,7 +35,7 @@ class Quadrature:
                     f"the kernel's constant has no closed form and the range of {variable} moves; declare it"
                 )
             ends = compile_stacked([domain.lower, domain.upper], earlier)(self.nodes.T).T
-            rules = [(_sum if domain.integer else _integral)(*end, column, len(variables)) for end in ends]
+            rules = [(_sum if domain.integer else _integral)(a, b, column, len(variables)) for a, b in ends]
             repeats = [len(rule[0]) for rule in rules]
             nodes, widths = np.hstack(rules)
             self.nodes = np.vstack([np.repeat(self.nodes, repeats, axis=1), nodes])
@@ -58,7 +59,7 @@ def _integral(lower: float, upper: float, column: Array, dimension: int) -> Arra
     quantiles = np.unique(np.quantile(column, (np.arange(pieces) + 0.5) / pieces))
     cuts = [lower, *quantiles[(lower < quantiles) & (quantiles < upper)], upper]
     spread = np.abs(column - np.median(column)).mean() or 1.0
-    return np.hstack([_piece(a, b, spread, spacing) for a, b in zip(cuts, cuts[1:])])
+    return np.hstack([_piece(a, b, spread, spacing) for a, b in pairwise(cuts)])
 
 
 def _piece(lower: float, upper: float, spread: float, spacing: float) -> Array:

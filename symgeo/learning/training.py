@@ -47,7 +47,7 @@ def descend(
         metric = _metric(Derived(manifold, region)) if natural else None
     else:
         family = Family(manifold, data, constants, None)
-        region, inside = family.region, _feasible(family)
+        region, inside = family.region, _feasible(family)  # type: ignore[assignment]
         gradient = _data_gradient(family, _batches(family.data.values, batch, seed))
         metric = _metric(family.information) if natural else None
     point = region.read(start)

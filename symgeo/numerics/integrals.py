@@ -53,7 +53,7 @@ def compile_integrals(integrals: Sequence[sp.Expr], symbols: Sequence[sp.Symbol]
 def compile_estimates(
     integrals: Sequence[sp.Expr], symbols: Sequence[sp.Symbol]
 ) -> Callable[[Sequence[Number], int], Estimate]:
-    """A function from values of `symbols`, and a goal in bits, to the integrals with the sizes that bound their errors."""
+    """A function from values of `symbols`, and a goal in bits, to the integrals and the sizes of their errors."""
     groups: dict[tuple[Limit, ...], dict[sp.Expr, sp.Expr]] = defaultdict(dict)
     for integral in integrals:
         integrand, limits = _unwrapped(integral)
@@ -61,7 +61,7 @@ def compile_estimates(
     batches = [(list(group), _Batch(list(group.values()), limits, symbols)) for limits, group in groups.items()]
 
     def estimate(arguments: Sequence[Number], goal: int) -> Estimate:
-        found = {}
+        found: dict[sp.Expr, tuple] = {}
         for members, batch in batches:
             found |= dict(zip(members, zip(*batch.estimate(arguments, goal))))
         return Estimate([found[integral][0] for integral in integrals], [found[integral][1] for integral in integrals])
@@ -76,7 +76,7 @@ def _unwrapped(node: sp.Expr) -> tuple[sp.Expr, tuple[Limit, ...]]:
     if any(len(limit) != 3 for limit in node.limits):
         raise MathError(f"{node} has no numerical value; give the integral both its limits")
     integrand, inner = _unwrapped(node.function)
-    return integrand, (*(Limit(*limit, isinstance(node, sp.Sum)) for limit in reversed(node.limits)), *inner)
+    return integrand, (*(Limit(x, a, b, isinstance(node, sp.Sum)) for x, a, b in reversed(node.limits)), *inner)
 
 
 class _Batch:

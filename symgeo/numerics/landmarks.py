@@ -19,6 +19,7 @@ from symgeo.numerics.compiled import Number
 
 Curve = Callable[[Number], Number]
 # What mpmath raises at a pole, and what Python raises when a complex number is compared.
+FAR = 2.0**40
 NO_VALUE = (ZeroDivisionError, OverflowError, ValueError, TypeError, NoConvergence)
 # Close steps about the middle and long ones far out, all off the round numbers at which formulas have poles.
 _OUTWARD = (0.23, 0.71, 1.23, 1.9, 2.7, 3.7, 5.1, 7.3, 11.1, 17.3, 29.1, 53.3, 131.0, 499.0)
@@ -126,7 +127,16 @@ def _peaks(hump: Curve, chart: Chart, places: Sequence[Number]) -> list[Peak]:
             return mpmath.ninf
         return mpmath.ln(mass) if mass > 0 else mpmath.ninf
 
-    found = list(_summits(height, places))
+    def is_real(peak: Peak) -> bool:
+        """Far out, factors that cancel leave rounding noise, and a rising hump ends where its value overflows."""
+        if abs(peak.place) < FAR:
+            return True
+        rough = height(peak.place)
+        with mpmath.extraprec(2 * mpmath.mag(peak.place)):
+            fine = height.__wrapped__(peak.place)
+        return bool(abs(rough) < FAR and abs(rough - fine) < 1)
+
+    found = list(filter(is_real, _summits(height, places)))
     for peak in [peak for peak in found if peak.hidden_from(ends or [0])]:
         # A twin that is as narrow may share a cell of the grid with this peak.
         reach = min(abs(peak.place - end) for end in ends or [0])
@@ -145,7 +155,7 @@ def _summits(height: Curve, places: Sequence[Number]) -> Iterator[Peak]:
 
 
 def _climb(height: Curve, a: Number, b: Number, c: Number, drop: float) -> tuple[Number, Number, Number]:
-    """Close a bracket on a maximum, by parabolas and golden sections in turn, until its ends are within `drop` of it."""
+    """Close a bracket on a maximum, by parabolas and golden sections, until its ends are within `drop` of it."""
     left, top, right = height(a), height(b), height(c)
     for _ in range(MOST_STEPS):
         trials = [*_around_vertex(a, b, c, top - left, top - right, drop), None]

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import mpmath
 import sympy as sp
@@ -30,7 +30,7 @@ class Program:
         self, outputs: Sequence[sp.Expr], definitions: Mapping[sp.Symbol, sp.Expr], symbols: Iterable[sp.Symbol]
     ) -> None:
         self.symbols = list(symbols)
-        self.rounds: list[tuple[bool, object]] = []
+        self.rounds: list[tuple[bool, Callable]] = []
         # An integral stands for its own value: the compiler takes any expression as an input.
         pending: dict[sp.Expr, sp.Expr] = dict(definitions)
         pending |= {node: node for body in [*definitions.values(), *outputs] for node in _outermost_integrals(body)}

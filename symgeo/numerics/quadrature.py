@@ -187,7 +187,7 @@ class _Piece:
     def _agree(self, rough: Estimate, fine: Estimate, first: Estimate | None) -> bool:
         goal, sizes = self.tally.goal, fine.sizes
         if first:
-            # What shrinks with each gain in precision is the rounding error of a zero, and takes the size of that error.
+            # What shrinks with each gain in precision is a zero's rounding error, and takes that error's size.
             sizes = [a if c + goal < b < a - goal else c for a, b, c in zip(first.sizes, rough.sizes, sizes)]
         known = list(map(max, self.tally.sizes or sizes, sizes))
         if any(size_of(new - old) > size - goal + 2 for new, old, size in zip(fine.values, rough.values, known)):

@@ -47,7 +47,8 @@ def lowest_value(
             return
         domain, ends = bounds[len(outer)]
         many = len(coordinates) ** len(outer) < MOST_PLACES
-        for x in _along(*ends(*at(), *outer), domain.integer, coordinates if many else [0.1]):
+        lower, upper = ends(*at(), *outer)
+        for x in _along(lower, upper, domain.integer, coordinates if many else [0.1]):
             yield from places((*outer, x))
 
     with mpmath.workprec(SCAN_BITS):

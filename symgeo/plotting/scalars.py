@@ -31,7 +31,7 @@ Range = str | Sequence[Any]
 # Points along an axis, by the number of axes: for a closed form, for one with integrals, and at most.
 POINTS = {1: (600, 120, 100_000), 2: (200, 40, 1000)}
 DECADES_FOR_LOGARITHM = 2
-LOCUS = {"color": "black", "linewidth": 1.1, "linestyle": "--"}
+LOCUS: dict[str, Any] = {"color": "black", "linewidth": 1.1, "linestyle": "--"}
 
 
 def plot(
@@ -123,7 +123,7 @@ def _curve(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], 
     (x,), values = grids, values.copy()
     crossings = sorted({i for wall in walls for i in np.flatnonzero(wall[:-1] * wall[1:] <= 0)})
     for number, i in enumerate(crossings):
-        axes.axvline((x[i] + x[i + 1]) / 2, label=None if number else "singular locus", **LOCUS)  # type: ignore[arg-type]
+        axes.axvline((x[i] + x[i + 1]) / 2, label=None if number else "singular locus", **LOCUS)
     gaps = [i + 1 for i in crossings]
     axes.plot(np.insert(x, gaps, np.nan), np.insert(values, gaps, np.nan))
     if linear := _linear_range(values):
@@ -148,8 +148,8 @@ def _map(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], la
     axes.figure.colorbar(mesh, ax=axes, label=labels[2])
     crossed = [wall for wall in walls if np.nanmin(wall) < 0 < np.nanmax(wall)]
     for wall in crossed:
-        axes.contour(*grids, wall, levels=[0], **{f"{key}s": style for key, style in LOCUS.items()})
+        axes.contour(*grids, wall, levels=[0], colors="black", linewidths=1.1, linestyles="--")
     if crossed:
-        axes.plot([], [], label="singular locus", **LOCUS)  # type: ignore[arg-type]
+        axes.plot([], [], label="singular locus", **LOCUS)
         axes.legend(loc="upper right")
     axes.set(xlabel=labels[0], ylabel=labels[1])

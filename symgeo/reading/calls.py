@@ -1,7 +1,7 @@
 """The arguments of a Python call as the keys of a recipe."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -11,7 +11,7 @@ from symgeo.reading.nodes import Node
 from symgeo.reading.objects import undeclared
 from symgeo.reading.recipe import read_model
 
-Symbols = Iterable[Any] | Mapping[Any, Any] | sp.Basic
+Symbols: TypeAlias = Iterable[Any] | Mapping[Any, Any] | sp.Basic
 
 
 def called_model(

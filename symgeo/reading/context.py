@@ -154,7 +154,7 @@ class Context(Mapping[str, Value]):
         return Space(parameters, constants, self.assume())
 
     def check_symbols(self) -> None:
-        variables, parameters, constants = (self.domains(role) for role in ("variables", "parameters", "constants"))
+        variables, parameters, _ = (self.domains(role) for role in ("variables", "parameters", "constants"))
         with self.field("parameters").key.blamed():
             if not parameters:
                 raise InputError("no parameter is left to be a coordinate; declare one under `parameters`")

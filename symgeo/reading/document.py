@@ -59,7 +59,7 @@ class _Composer:
                 yield self._node(event, 0)
 
     def _node(self, event: yaml.NodeEvent, depth: int) -> Node:
-        place, before = Node(None, self._label, event.start_mark.line + 1), self._count
+        place, before = Node(None, self._label, event.start_mark.line + 1 if event.start_mark else 1), self._count
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise place.error(f"*{event.anchor} refers to nothing above; a formula cannot start with *")

@@ -72,7 +72,7 @@ class _Evaluation:
         if tree.kind == "call":
             return self._called(tree, names)
         if tree.kind == "^":
-            return self._raised(*tree.parts, names)
+            return self._raised(tree.parts[0], tree.parts[1], names)
         if tree.kind == "index":
             array = names.get(tree.parts[0].text) if tree.parts[0].kind == "name" else None
             array = self.value(tree.parts[0], names) if array is None else array

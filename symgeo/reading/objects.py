@@ -1,6 +1,6 @@
 """A caller's SymPy expression in the declared symbols. Two symbols of one name become one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -12,7 +12,7 @@ from symgeo.reading.linear import LongVector, Value
 from symgeo.reading.values import exact
 
 _ARRAYS = (sp.MatrixSymbol, sp.IndexedBase)
-_ON_ARRAYS = {
+_ON_ARRAYS: dict[type, Callable[..., Value]] = {
     sp.MatAdd: lambda *terms: linear.add(terms),
     sp.MatMul: lambda *factors: linear.multiply(factors),
     sp.MatPow: linear.power,

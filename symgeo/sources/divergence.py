@@ -22,6 +22,7 @@ from symgeo.models.pullback import substituted
 from symgeo.progress import stage
 from symgeo.sources.common import describe, field_for
 
+_SINGULAR_AT_ZERO = (sp.log, sp.Abs, sp.sign, sp.cot, sp.csc, sp.coth, sp.csch, sp.gamma)
 STEP = sp.Dummy("h", positive=True)
 
 
@@ -128,7 +129,7 @@ def _hazards(formula: sp.Expr, second: list[sp.Symbol]) -> Iterator[sp.Expr]:
             yield from (a - b for a, b in combinations(node.args, 2))
         elif isinstance(node, sp.acos | sp.acosh | sp.asin | sp.atanh):
             yield 1 - argument**2
-        elif isinstance(node, sp.log | sp.Abs | sp.sign | sp.cot | sp.csc | sp.coth | sp.csch | sp.gamma) or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0)):
+        elif isinstance(node, _SINGULAR_AT_ZERO) or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0)):
             yield argument
 
 

@@ -87,7 +87,7 @@ def _totals(model: Model, field: Field, products: Sequence[tuple[Index, ...]]) -
 
 
 def _factors(p: sp.Expr, coordinates: Sequence[sp.Symbol], products: Sequence[tuple[Index, ...]]) -> Iterator[sp.Expr]:
-    derivatives = {(a,): _away_from_kinks(p.diff(u) / p) for a, u in enumerate(coordinates)}
+    derivatives: dict[Index, sp.Expr] = {(a,): _away_from_kinks(p.diff(u) / p) for a, u in enumerate(coordinates)}
     for a, b in combinations_with_replacement(range(len(coordinates)), 2):
         derivatives[a, b] = _away_from_kinks(derivatives[(a,)].diff(coordinates[b]))
     return (sp.Mul(*(derivatives[index] for index in indices)) for indices in products)

@@ -39,7 +39,7 @@ class Means:
         for function in functions:
             tilt = sp.Mul(*(factor for factor in sp.Mul.make_args(function) if isinstance(factor, sp.exp)))
             by_tilt.setdefault(tilt, {})[function] = function / tilt
-        means = {}
+        means: dict[sp.Expr, Element] = {}
         with stage(f"means over the {self.title}"):
             for tilt, factors in by_tilt.items():
                 results = integrate(self.density * tilt, list(factors.values()), self.variables, self.field)
