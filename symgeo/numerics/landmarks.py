@@ -134,7 +134,8 @@ def _peaks(hump: Curve, chart: Chart, places: Sequence[Number]) -> list[Peak]:
         rough = height(peak.place)
         with mpmath.extraprec(2 * mpmath.mag(peak.place)):
             fine = height.__wrapped__(peak.place)
-        return bool(abs(rough) < FAR and abs(rough - fine) < 1)
+        flanks = (height(peak.place + side * 2 * peak.width) for side in (-1, 1))
+        return bool(abs(rough) < FAR and abs(rough - fine) < 1 and all(map(mpmath.isfinite, flanks)))
 
     found = list(filter(is_real, _summits(height, places)))
     for peak in [peak for peak in found if peak.hidden_from(ends or [0])]:

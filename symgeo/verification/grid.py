@@ -1,6 +1,7 @@
 """Integrals over several variables on a product grid, in double precision, where nested quadrature is too slow."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 
 import numpy as np
 import sympy as sp
@@ -28,10 +29,12 @@ def grid_moments(
     grid = _Grid(weight, scores, variables, point)
     for _ in range(ADAPTATIONS):
         grid.adapt(finest // 2)
-    (rough, _), (fine, sizes) = (grid.moments(count, indices) for count in (finest * 4 // 5, finest))
-    if not (np.abs(fine - rough) <= AGREEMENT * sizes).all():
-        raise MathError("quadrature on a grid does not settle")
-    return list(fine)
+    for conditional in (False, True):
+        grids = [(grid.following(count) if conditional else grid, count) for count in (finest * 4 // 5, finest)]
+        (rough, _), (fine, sizes) = (chosen.moments(count, indices) for chosen, count in grids)
+        if (np.abs(fine - rough) <= AGREEMENT * sizes).all():
+            return list(fine)
+    raise MathError("quadrature on a grid does not settle")
 
 
 class _Grid:
@@ -43,7 +46,7 @@ class _Grid:
         symbols, self.values = [*point, *variables], list(point.values())
         self.integrands, self.domains = compile_numpy([weight, *scores], symbols), list(variables.values())
         self.bounds = [compile_numpy([d.lower, d.upper], symbols[: len(point) + i]) for i, d in enumerate(self.domains)]
-        self.centres, self.widths = np.zeros(len(variables)), np.ones(len(variables))
+        self.centres, self.widths = [np.zeros(())] * len(variables), [np.ones(())] * len(variables)
 
     def adapt(self, count: int) -> None:
         """Move the grid to where the mass is."""
@@ -54,6 +57,19 @@ class _Grid:
             share = mass.sum(axis=tuple(set(range(len(us))) - {axis}))
             low, middle, high = np.interp([0.16, 0.5, 0.84], (share.cumsum() - share / 2) / share.sum(), u.ravel())
             self.centres[axis], self.widths[axis] = middle, high - low
+
+    def following(self, count: int) -> "_Grid":
+        """A grid of `count` points an axis, in which each axis follows the mass for each value of those before it."""
+        grid = copy(self)
+        grid.centres, grid.widths = list(self.centres), list(self.widths)
+        for axis in [axis for axis in range(1, len(self.domains)) for _ in range(ADAPTATIONS)]:
+            us, mass, _ = grid._sampled(count)
+            inner = tuple(range(axis, len(us)))
+            share = mass / (mass.sum(inner, keepdims=True) + 1e-300)
+            mean = (share * us[axis]).sum(inner, keepdims=True)
+            deviation = np.sqrt((share * (us[axis] - mean) ** 2).sum(inner, keepdims=True))
+            grid.centres[axis], grid.widths[axis] = mean, np.maximum(2 * deviation, grid.widths[axis] / 20)
+        return grid
 
     def moments(self, count: int, indices: Sequence[tuple[int, ...]]) -> tuple[Array, Array]:
         """The integrals, and those of the absolute values."""

@@ -22,7 +22,7 @@ class Moments:
     def __init__(self, density: Density, space: Space, cubic: bool) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
         self.weight = _in_cases(density.formula)
-        self.scores = [log_derivative(self.weight, theta) for theta in space.coordinates]
+        self.scores = [_score(self.weight, theta) for theta in space.coordinates]
         ranks = range(4 if cubic else 3)
         self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
         self._estimates: Callable | None = None
@@ -63,6 +63,18 @@ def central_moments(raw: dict[tuple[int, ...], Number], n: int) -> tuple[Array, 
     return g, tensor(3) - mixed - mixed.swapaxes(0, 1) - mixed.swapaxes(0, 2) - cube
 
 
+def _score(weight: sp.Expr, theta: sp.Symbol) -> sp.Expr:
+    score = log_derivative(weight.replace(sp.Abs, _RealAbs), theta)
+    return score.replace(_RealAbs, sp.Abs)
+
+
+class _RealAbs(sp.Function):
+    """SymPy's own Abs is differentiated as if its argument were complex."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.sign(self.args[0])
+
+
 def log_derivative(expr: sp.Expr, theta: sp.Symbol) -> sp.Expr:
     """∂ log |expr|, factor by factor, so that a tail that underflows does not give 0/0."""
     if not expr.has(theta):
@@ -82,8 +94,7 @@ def log_derivative(expr: sp.Expr, theta: sp.Symbol) -> sp.Expr:
 
 
 def _in_cases(expr: sp.Expr) -> sp.Expr:
-    """SymPy differentiates a kink as if its argument were complex, or gives a delta function."""
-    expr = expr.replace(sp.Abs, lambda u: sp.Piecewise((u, u >= 0), (-u, True)))
+    """SymPy would differentiate these to delta functions."""
     kinks = expr.atoms(sp.Max, sp.Min, sp.Heaviside, sp.sign)
     expr = expr.xreplace({kink: kink.rewrite(sp.Piecewise) for kink in kinks})
     vanishing = any(value == 0 for cases in expr.atoms(sp.Piecewise) for value, _ in cases.args)
