@@ -82,7 +82,12 @@ class Display:
         if factor not in self._signs:
             coefficients = factor.top.coeffs()
             negative = sum(coefficient < 0 for coefficient in coefficients)
-            if negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators):
+            if any(generator in self.field.names for generator in factor.generators):
+                # A name's value costs its whole definition, or a quadrature.
+                self._signs[factor] = -1 if 2 * negative > len(coefficients) else 1
+            elif (
+                negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators)
+            ):
                 self._signs[factor] = factor.sign() or self._leading_sign(factor)
             elif negative and len(coefficients) <= LONGEST_UNGROUPED:
                 self._signs[factor] = -1 if self.field.probe.is_negative_at_first_point(factor) else 1

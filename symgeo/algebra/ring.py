@@ -130,6 +130,10 @@ class Ring:
 
     def factorise(self, polynomial: Polynomial) -> tuple[Fraction, dict[int, int]]:
         """A rational constant, and the multiplicity of each irreducible factor by its number."""
+        if self._capacity > 3 * GROWTH and not polynomial.is_constant():
+            # FLINT's time to factorise grows with every variable of the context, used or not.
+            used = [name for name, degree in zip(polynomial.context().names(), polynomial.degrees()) if degree > 0]
+            polynomial = polynomial.project_to_context(flint.fmpq_mpoly_ctx.get(tuple(used), "lex"))
         constant, factors = polynomial.factor()
         return fraction(constant), {self.factor_id(factor): int(power) for factor, power in factors}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from math import inf
 
 import sympy as sp
 
@@ -49,10 +50,13 @@ class Chart:
         chart.parent = self
         return chart
 
-    def pull(self, function: Element) -> Element:
-        """A function of the original variable, in this chart."""
+    def pull(self, function: Element, longest: float = inf) -> Element:
+        """A function of the original variable, in this chart. One that grows past `longest` on the way is given up."""
         if function not in self._pulled:
-            self._pulled[function] = self.field.adopt(self.parent.pull(function) if self.parent else function)
+            before = self.parent.pull(function, longest) if self.parent else function
+            if self.parent and before.size > max(longest, 2 * function.size):
+                raise Unreduced
+            self._pulled[function] = self.field.adopt(before)
         return self._pulled[function]
 
     def is_free(self, element: Element) -> bool:

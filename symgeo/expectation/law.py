@@ -18,6 +18,9 @@ from symgeo.expectation.search import Search
 from symgeo.expectation.weights import ingredients, log_size
 from symgeo.models.space import Space
 
+# A substitution that swells a factor beyond this many terms leads nowhere.
+LONGEST_FACTOR = 400
+
 
 @dataclass(frozen=True)
 class Integrated:
@@ -101,7 +104,8 @@ class _Level:
 
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[Integrated]:
         positive: list[Element] = []
-        value = kernel.integral(kernel.field.product(map(kernel.chart.pull, factors)), positive)
+        pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
+        value = kernel.integral(kernel.field.product(pulled), positive)
         conditions = tuple(condition for element in dict.fromkeys(positive) for condition in positivity(element))
         if self._others and any(condition.has(*self._others) for condition in conditions):
             raise Unreduced

@@ -4,6 +4,7 @@ The α-curvature is a polynomial in α: with all indices down, R^(α) = R + α A
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,7 +12,7 @@ import sympy as sp
 
 from symgeo.algebra import Element
 from symgeo.formula import Formula, Index
-from symgeo.geometry.inverse import Inverse, abbreviated, invert
+from symgeo.geometry.inverse import Inverse, abbreviated, has_special_functions, invert
 from symgeo.geometry.structure import Conditions, Structure, as_formula, scalar
 from symgeo.geometry.tensor import (
     Orbits,
@@ -24,13 +25,21 @@ from symgeo.geometry.tensor import (
     two_form,
 )
 from symgeo.progress import stage
-from symgeo.quantities import QUANTITIES
+from symgeo.quantities import QUANTITIES, STANDARD
 
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
+_STEPWISE = set(STANDARD) - {"metric", "amari_chentsov"}
+# In terms: of a tensor that is written out, and of Christoffel symbols whose curvature is not worth a try.
+LONGEST_TENSOR, HOPELESS = 1500, 2500
+
+
+def _length(tensor: Tensor) -> int:
+    return sum(component.size for component in set(tensor.components.values()))
 
 
 class Geometry:
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, in_names: bool = False) -> None:
+        self._in_names = in_names
         self.structure, self.field, self.metric = structure, structure.field, structure.metric
         self.coordinates = self.field.space.coordinates
         self.n = len(self.coordinates)
@@ -42,10 +51,22 @@ class Geometry:
         return value if isinstance(value, Tensor) else scalar(value)
 
     def formula(self, quantity: str, alpha: sp.Expr | None = None) -> Formula:
-        kind, tensor = QUANTITIES[quantity], self.tensor(quantity, alpha)
+        kind, tensor = QUANTITIES[quantity], self._shortest(quantity, alpha)
         conditions = self._cubic[1] if kind.needs_cubic else self.structure.conditions
         with stage(f"writing the {kind.title}"):
             return as_formula((self.n,) * len(kind.indices), tensor, conditions)
+
+    def _shortest(self, quantity: str, alpha: sp.Expr | None) -> Tensor:
+        """Written out or, where that would fill pages, in terms of named components of g, T and Γ."""
+        if quantity not in _STEPWISE or not has_special_functions(self.metric) or self._inverse.named:
+            return self.tensor(quantity, alpha)
+        if _length(self.christoffel) < HOPELESS and _length(plain := self.tensor(quantity, alpha)) < LONGEST_TENSOR:
+            return plain
+        return self._with_names.tensor(quantity, alpha)
+
+    @cached_property
+    def _with_names(self) -> "Geometry":
+        return Geometry(replace(self.structure, cubic=self.structure.cubic and (lambda: self._cubic)), in_names=True)
 
     def equals(self, quantity: str, index: Index, claim: sp.Expr, alpha: sp.Expr | None = None) -> bool:
         """Whether the algebra proves the claim. False leaves it open: the generators may miss an identity."""
@@ -64,7 +85,7 @@ class Geometry:
     @cached_property
     def _inverse(self) -> Inverse:
         with stage("inverse metric"):
-            return invert(self.metric)
+            return invert(self.metric, self._in_names)
 
     @property
     def inverse_metric(self) -> Tensor:

@@ -21,13 +21,17 @@ class Inverse:
     named: bool
 
 
-def invert(metric: Tensor) -> Inverse:
+def has_special_functions(metric: Tensor) -> bool:
+    generators = {g for entry in metric.components.values() for g in entry.generators}
+    return any(g.symbols and g.expr not in g.symbols and not g.relation for g in generators)
+
+
+def invert(metric: Tensor, in_names: bool = False) -> Inverse:
     field, coordinates = metric.field, metric.field.space.coordinates
     n = len(coordinates)
-    generators = {g for entry in metric.components.values() for g in entry.generators}
-    special = any(g.symbols and g.expr not in g.symbols and not g.relation for g in generators)
+    longest = 0 if in_names else LONGEST_ENTRY if has_special_functions(metric) else inf
     try:
-        echelon, named = _eliminate(metric, LONGEST_ENTRY if special else inf), False
+        echelon, named = _eliminate(metric, longest), False
     except TooLong:
         echelon, named = _eliminate(abbreviated("g", metric), inf), True
     if len(echelon.rows) < n:

@@ -4,12 +4,15 @@ from dataclasses import replace
 from functools import cache
 
 from symgeo.algebra import Element, Field
+from symgeo.expectation.conditions import strongest
 from symgeo.expectation.exponential import full_family
+from symgeo.expectation.independence import independent_factors
 from symgeo.expectation.law import Law, Part
 from symgeo.expectation.pieces import Piece, innermost_switch
 from symgeo.expectation.scores import ScoreMoments
 from symgeo.expectation.weights import ingredients
-from symgeo.geometry.structure import Structure, as_formula, scalar
+from symgeo.geometry.structure import Conditions, Structure, as_formula, scalar
+from symgeo.geometry.tensor import Tensor, symmetric
 from symgeo.models.model import Density, Model, Probabilities
 from symgeo.progress import stage
 from symgeo.sources import probabilities
@@ -41,12 +44,29 @@ def structure(model: Model) -> Structure:
         elif not any(part.piece.variables or part.piece.case for part in law.parts):
             outcomes = tuple(part.piece.formulas[0] for part in law.parts)
             return probabilities.structure(replace(model, source=Probabilities(outcomes, density.normalize)))
+        elif not support_moves(density.variables, model.space) and len(factors := independent_factors(density)) > 1:
+            found = _of_product(factors, field)
         else:
             moments = ScoreMoments(law, mass, density.normalize, smooth=whole is not None)
             metric, conditions = moments.metric
             refuse_moving_jump(density, law, conditions)
             found = Structure(field, metric, conditions, moments.cubic)
     return replace(found, log_normalizer=lambda: as_formula((), scalar(log_mass()), mass.conditions))
+
+
+def _of_product(factors: list[Density], field: Field) -> Structure:
+    laws = [Law(factor.formula, factor.variables, field) for factor in factors]
+    parts = [ScoreMoments(law, law.integral(lambda _: []), normalize=True, smooth=False) for law in laws]
+    for factor, law, part in zip(factors, laws, parts):
+        refuse_moving_jump(factor, law, part.metric[1])
+
+    def total(terms: list[tuple[Tensor, Conditions]], rank: int) -> tuple[Tensor, Conditions]:
+        orbits = symmetric(len(field.space.coordinates), rank)
+        tensor = Tensor.build(field, orbits, lambda *index: field.sum(term[index] for term, _ in terms))
+        return tensor, strongest((condition for _, conditions in terms for condition in conditions), field)
+
+    metric, conditions = total([part.metric for part in parts], 2)
+    return Structure(field, metric, conditions, lambda: total([part.cubic() for part in parts], 3))
 
 
 def _smooth_whole(density: Density, law: Law, field: Field) -> Part | None:

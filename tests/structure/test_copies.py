@@ -57,7 +57,8 @@ def assert_agrees(symbolic, size, quantities):
     slots = [(a, copy) for a, c in enumerate(symbolic.coordinates) for copy in (range(size) if c in own else [0])]
     for quantity in quantities:
         blocks, wanted = symbolic.formula(quantity).components, explicit.formula(quantity)
-        assert not wanted.where
+        for name, definition in wanted.where:
+            point[name] = definition.xreplace(point).evalf(40)
         number = cache(lambda value: float(value.xreplace(point)))
         for index in product(range(len(slots)), repeat=len(wanted.shape)):
             copy_of = {letters[label]: slots[n][1] + 1 for label, n in zip(slot_labels(quantity), index)}
