@@ -49,6 +49,10 @@ class Special:
             return self.gamma(field(expr.args[0]))
         if function in (sp.erf, sp.erfc):
             return (self.erf if function is sp.erf else self.erfc)(field(expr.args[0]))
+        if function is sp.polylog and expr.args[0].is_Integer:
+            return self.polylog(int(expr.args[0]), field(expr.args[1]))
+        if function is sp.expint and expr.args[0] == 1:
+            return self.exponential_integral(field(expr.args[1]))
         if function is sp.polygamma and expr.args[0].is_Integer:
             return self.polygamma(int(expr.args[0]), field(expr.args[1]))
         if function in _BESSEL_RECURRENCES:
@@ -118,6 +122,28 @@ class Special:
         value = field.new(Generator(expr, z.symbols, derivative, tail, function, z))
         self._erf[z] = 1 - value if tail else value
         self._erf[-z] = -self._erf[z]
+
+    def polylog(self, order: int, z: Element) -> Element:
+        """Li_(s−1)(z) = z Li_s′(z), which is elementary from s = 1 down."""
+        if order > 1:
+            return self.atom(sp.polylog, self.field(order), z)
+        if order == 1:
+            return -self.field.powers.log(1 - z)
+        ratio, n = z / (1 - z), -order
+        stirling = sp.functions.combinatorial.numbers.stirling
+        return self.field.sum(ratio ** (k + 1) * (factorial(k) * int(stirling(n + 1, k + 1))) for k in range(n + 1))
+
+    def exponential_integral(self, z: Element) -> Element:
+        """E₁(z), whose derivative is elementary."""
+        field, key = self.field, (sp.expint, z)
+        if key not in self._atoms:
+
+            def derivative(symbol: sp.Symbol) -> Element:
+                return -field.powers.exp(-z) * z.diff(symbol) / z
+
+            generator = Generator(sp.expint(1, z.to_sympy()), z.symbols, derivative, True, sp.expint, z)
+            self._atoms[key] = field.new(generator)
+        return self._atoms[key]
 
     def gamma(self, z: Element) -> Element:
         """Γ(z + 1) = z Γ(z)."""

@@ -6,7 +6,9 @@ from symgeo.expectation.kernels.counting import CountingKernel
 from symgeo.expectation.kernels.gamma import GammaKernel
 from symgeo.expectation.kernels.gaussian import GaussianKernel
 from symgeo.expectation.kernels.kernel import Kernel
+from symgeo.expectation.kernels.logarithmic import HarmonicKernel, PolylogKernel
 from symgeo.expectation.kernels.rational import RationalKernel
+from symgeo.expectation.kernels.stieltjes import StieltjesKernel
 
 KERNELS: list[type[Kernel]] = [
     GammaKernel,
@@ -16,4 +18,7 @@ KERNELS: list[type[Kernel]] = [
     ReciprocalKernel,
     CircularKernel,
     CountingKernel,
+    PolylogKernel,
+    HarmonicKernel,
+    StieltjesKernel,
 ]

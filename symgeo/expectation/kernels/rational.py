@@ -10,16 +10,15 @@ import sympy as sp
 from symgeo.algebra import Element
 from symgeo.expectation.chart import HALF_LINE, UNIT, Chart
 from symgeo.expectation.conditions import Diverges
+from symgeo.expectation.kernels.fractions import partial_fractions, rational_weight
 from symgeo.expectation.kernels.kernel import Kernel, require
 
 
 class RationalKernel(Kernel):
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        powers = {factor: power.rational for factor, power in chart.powers.items()}
-        require(not chart.domain.integer and all(p is not None and p.denominator == 1 for p in powers.values()))
         (self.log_scale,) = self.exponent(0)
-        self.weight = self.field.product(factor ** int(power or 0) for factor, power in powers.items())
+        self.weight = rational_weight(chart)
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         rest = function * self.weight
@@ -31,32 +30,9 @@ class RationalKernel(Kernel):
         at_an_end = any(not self._at(factor, end) for factor in poles for end in self._finite_ends())
         if rest and (at_an_end or (self.chart.domain != UNIT and decay < 2)):
             raise Diverges("the integral diverges at an end of the support")
-        total = self.field.zero
-        for factor in poles:
-            while power := rest.denominator().get(factor, 0):
-                top = self._principal_part(rest * factor**power, factor)
-                total += self._simple_fraction(top, factor, power)
-                rest -= top / factor**power
-        return total + self.field.sum(c / (n + 1) for n, c in enumerate(self.chart.polynomial(rest)))
-
-    def _principal_part(self, regular: Element, factor: Element) -> Element:
-        """The polynomial of lower degree than `factor` that agrees with `regular` at its roots."""
-        below = self.field.product(f**n for f, n in regular.separate([self.chart.u])[1].items())
-        top, bottom = self._modulo(regular * below, factor), self._modulo(below, factor)
-        coefficients = self.chart.polynomial(factor)
-        if len(coefficients) == 3:
-            # Multiply above and below by the value at the other root.
-            other = -coefficients[1] / coefficients[2] - self.u
-            conjugate = self.field.sum(c * other**n for n, c in enumerate(self.chart.polynomial(bottom)))
-            top, bottom = self._modulo(top * conjugate, factor), self._modulo(bottom * conjugate, factor)
-        return top / bottom
-
-    def _modulo(self, polynomial: Element, factor: Element) -> Element:
-        rest, (*lower, leading) = self.chart.polynomial(polynomial), self.chart.polynomial(factor)
-        while len(rest) > len(lower):
-            quotient = rest.pop() / leading
-            rest[-len(lower) :] = [r - quotient * c for r, c in zip(rest[-len(lower) :], lower)]
-        return self.field.sum(c * self.u**n for n, c in enumerate(rest))
+        polynomial, fractions = partial_fractions(rest, self.chart)
+        whole = self.field.sum(c / (n + 1) for n, c in enumerate(polynomial))
+        return whole + self.field.sum(self._simple_fraction(*fraction) for fraction in fractions)
 
     def _simple_fraction(self, top: Element, f: Element, power: int) -> Element:
         """∫ top/fⁿ. The part along f′ integrates at once; the rest is a multiple of ∫ 1/fⁿ."""
