@@ -7,5 +7,5 @@ noise: 1
 steps: 5000
 refresh: 500
 metric_inputs: 1000
-rates: [0.3, 1, 3, 10]
+rates: [0.1, 0.3, 1, 3]
 seeds: 400

@@ -4,7 +4,7 @@ network: {layers: [20, 1], activation: tanh}
 condition: 100
 batch: 10
 steps: 400
-plain_steps: 3000
+plain_steps: 1000
 refresh: 10
 metric_inputs: 400
 damping: 0.0001

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Factors = dict[Element, Fraction]
 LONGEST_FACTORED = 3000
 LONGEST_UNGROUPED = 4
+LONGEST_WITH_ROOT = 30
 
 
 class Display:
@@ -30,8 +31,19 @@ class Display:
         if generator := element.generator:
             return generator.expr
         if element not in self._written:
-            self._written[element] = self._as_sum(element) or self._as_product(element)
+            whole = self._as_sum(element) or self._as_product(element)
+            self._written[element] = self._apart_from_root(element, whole)
         return self._written[element]
+
+    def _apart_from_root(self, element: Element, whole: sp.Expr) -> sp.Expr:
+        """1 + a/√b rather than (√b + a)/√b."""
+        roots = [g for g in element.generators if g.relation and g.function is sp.exp and g.symbols]
+        if len(roots) != 1 or not element.bottom or element.size > LONGEST_WITH_ROOT:
+            return whole
+        irrational = element.partial(roots[0]) * self.field.element(roots[0])
+        if not irrational or irrational == element or roots[0] in (element - irrational).generators:
+            return whole
+        return min(whole, self(element - irrational) + self(irrational), key=sp.count_ops)
 
     def _as_sum(self, element: Element) -> sp.Expr | None:
         """ψ′(ν) − 1/ν² rather than (ν² ψ′(ν) − 1)/ν², where that is much the shorter."""

@@ -36,6 +36,8 @@ class Chart:
         lower, upper = domain.lower, domain.upper
         if domain.integer:
             k = sp.Dummy(x.name, integer=True)
+            if lower.is_infinite and not upper.is_infinite:
+                return cls(log_weight, x, -k, k, Domain(-upper, integer=True), outer)
             return cls(log_weight, x, k, k, domain, outer)
         if lower.is_infinite and upper.is_infinite:
             return cls(log_weight, x, (u := variable(LINE)), u, LINE, outer)

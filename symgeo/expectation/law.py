@@ -20,6 +20,8 @@ from symgeo.models.space import Space
 
 # A substitution that swells a factor beyond this many terms leads nowhere.
 LONGEST_FACTOR = 400
+# Each kernel that takes an inner variable starts a whole search for the outer ones.
+MOST_INNER_KERNELS = 4
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ class _Level:
         return [Integrated(self._remainder.integral(self.log_weight.field.product(factors)))]
 
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[Integrated]:
+        if len(self._outer) >= MOST_INNER_KERNELS and kernel not in self._outer:
+            raise Unreduced
         positive: list[Element] = []
         pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
         value = kernel.integral(kernel.field.product(pulled), positive)

@@ -44,7 +44,9 @@ def abbreviate(
 
     `where` holds the names that the formulas use already, and `own` the user's, which are preferred to new ones.
     """
-    long = {definition for definition in where.values() if size(definition, typeset) > LONG}
+    long = set()
+    if any(size(definition, typeset) > LONG for definition in where.values()):
+        long.update(definition for definition in where.values() if size(definition, typeset) > LINE / 2)
     for group in groups:
         if any(size(formula, typeset) > LONG for formula in group):
             long.update(formula for formula in group if size(formula, typeset) > LINE)

@@ -101,8 +101,10 @@ class Geodesic:
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([unused_name("t", set(names)), *names])
         rows = self.point(times)
+        space = self._coefficients.manifold._model.space
+        unbounded = np.array([not space.is_positive(coordinate) for coordinate in self.coordinates])
         # What is left of a zero after rounding is not a digit.
-        rows[np.abs(rows) < 1e-13 * np.abs(rows).max(axis=0) * (rows.min(axis=0) <= 0)] = 0
+        rows[np.abs(rows) < 1e-13 * np.abs(rows).max(axis=0) * unbounded] = 0
         writer.writerows([f"{value:.{CSV_DIGITS}g}" for value in (t, *row)] for t, row in zip(times, rows))
         return text.getvalue()
 

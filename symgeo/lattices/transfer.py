@@ -44,8 +44,17 @@ def _roots(matrix: sp.ImmutableMatrix, space: Space) -> list[sp.Expr]:
                 roots.append((-monic[0]).to_sympy())
             elif len(monic) == 2:
                 middle = -monic[0] / 2
-                roots.append(middle.to_sympy() + sp.sqrt((middle * middle - monic[1]).to_sympy()))
+                parts = [_with_cosh(part.to_sympy()) for part in (middle, middle * middle - monic[1])]
+                roots.append(parts[0] + sp.sqrt(parts[1]))
     return roots
+
+
+def _with_cosh(expr: sp.Expr) -> sp.Expr:
+    """In hyperbolic functions of each symbol whose sign it ignores, as it does that of a field."""
+    expr = sp.expand(expr)
+    even = {s for s in expr.free_symbols if sp.expand(expr.xreplace({s: -s})) == expr}
+    growths = [growth for growth in expr.atoms(sp.exp) if growth.free_symbols <= even]
+    return sp.expand(expr.xreplace({g: sp.cosh(g.args[0]) + sp.sinh(g.args[0]) for g in growths}))
 
 
 def _largest_eigenvalue(matrix: sp.ImmutableMatrix, point: Point) -> mpmath.mpf:

@@ -98,7 +98,8 @@ class Space:
         if number not in self._cloud:
             given, numbers = self._base._cloud_point(number) if self._base else ({}, {})
             point = self._point(random.Random(number + CLOUD_SIZE * len(given)), number >= CLOUD_CORE, given)
-            self._cloud[number] = point, {s: numbers.get(s) or _number(value) for s, value in point.items()}
+            kept = {s: numbers[s] for s, value in given.items() if point[s] == value}
+            self._cloud[number] = point, {s: kept.get(s) or _number(value) for s, value in point.items()}
         return self._cloud[number]
 
     @cached_property
@@ -115,8 +116,10 @@ class Space:
             try:
                 for symbol in order:
                     if symbol not in given:
-                        lower, upper = map(float, bounds[symbol](point))
-                        point[symbol] = _draw(rng, lower, upper, self.domains[symbol].integer, reach, shrink)
+                        (lower, upper), integer = bounds[symbol](point), self.domains[symbol].integer
+                        point[symbol] = _draw(rng, float(lower), float(upper), integer, reach, shrink)
+                        if not (integer or lower < _number(point[symbol]) < upper):
+                            raise OverflowError("a bound is beyond the reach of floats")
                 if given or all(holds(point)):
                     return point
             except (ArithmeticError, TypeError, ValueError):

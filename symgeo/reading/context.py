@@ -31,6 +31,7 @@ class Context(Mapping[str, Value]):
         self._abbreviations: dict[str, Node] = {}
         self._declared: dict[str, Declared] = {}
         self._values: dict[str, Value] = {}
+        self._used: dict[str, set[Value]] = {}
         self._bound: Mapping[str, Value] = {}
         self._pending: list[str] = []
         for role, example in ROLES.items():
@@ -86,6 +87,7 @@ class Context(Mapping[str, Value]):
     def _resolve(self, name: str, node: Node) -> None:
         if name in self._abbreviations:
             self._values[name] = self.value(node)
+            self._used.setdefault(name, set()).add(self._values[name])
         else:
             with node.blamed():
                 self._declared[name] = self._declarations[name].read(lambda given: linear.scalar(self._read(given)))
@@ -172,8 +174,8 @@ class Context(Mapping[str, Value]):
                         raise InputError(f"the domain of {name} uses a variable; put the bound on that variable")
 
     def abbreviations(self) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
-        """Those that were used outside any sum or integral, and are neither arrays nor mere names."""
-        used = {name: self._values.get(name) for name in self._abbreviations}
+        """Those that had one value wherever they were used, and are neither arrays nor mere names."""
+        used = {name: min(self._used[name]) for name in self._abbreviations if len(self._used.get(name, ())) == 1}
         scalars = {name: v for name, v in used.items() if isinstance(v, sp.Expr) and not linear.is_array(v)}
         return tuple((sp.Symbol(name), value) for name, value in scalars.items() if not value.is_Atom)
 

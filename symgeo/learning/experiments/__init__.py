@@ -2,6 +2,8 @@
 
 import os
 
+import numpy as np
+
 from symgeo.learning.experiments.comparison import compare
 from symgeo.learning.experiments.efficiency import measure_efficiency
 from symgeo.learning.experiments.outcome import Outcome
@@ -11,4 +13,6 @@ from symgeo.learning.experiments.recipe import read_experiment
 def run_experiment(recipe: str | os.PathLike[str], *, seed: int = 0) -> Outcome:
     """Run an experiment's file, or one that ships. The outcome prints as a table, and `figure()` draws its curves."""
     experiment = read_experiment(recipe)
-    return (measure_efficiency if experiment.measure == "efficiency" else compare)(experiment, seed)
+    # Some of the rates that are tried make the descent diverge.
+    with np.errstate(all="ignore"):
+        return (measure_efficiency if experiment.measure == "efficiency" else compare)(experiment, seed)

@@ -38,17 +38,22 @@ class Runs:
 
 
 def compare(experiment: Experiment, seed: int) -> Outcome:
-    """Rates are tuned on teachers of their own: once for equal steps, and once for the length of the run by time."""
+    """Rates are tuned on teachers of their own: once for equal steps, and once for equal CPU time."""
     tuning = [Lesson(experiment, [seed, 0, number]) for number in range(TUNING_SEEDS)]
     lessons = [Lesson(experiment, [seed, 1, number]) for number in range(experiment.seeds)]
-    by_step, by_time = {}, {}
+    trials, by_step, by_time = {}, {}, {}
     for method in METHODS:
         with stage(f"tuning {method} gradient descent"):
-            trials = [_runs(tuning, method, rate, experiment.length(method)) for rate in experiment.rates]
+            trials[method] = [_runs(tuning, method, rate, experiment.length(method)) for rate in experiment.rates]
+    budget = min(runs.clock[-1] for tried in trials.values() for runs in tried)
+    for method, tried in trials.items():
         with stage(f"{method} gradient descent"):
-            lengths = (experiment.steps, experiment.length(method))
-            runs = {length: _runs(lessons, method, _best_rate(trials, length), length) for length in set(lengths)}
-        by_step[method], by_time[method] = (runs[length] for length in lengths)
+            rates = (
+                _best_rate(tried, [runs.late_losses(experiment.steps, runs.steps) for runs in tried]),
+                _best_rate(tried, [runs.late_losses(budget, runs.clock) for runs in tried]),
+            )
+            by_step[method] = _runs(lessons, method, rates[0], experiment.steps)
+            by_time[method] = _runs(lessons, method, rates[1], experiment.length(method))
     seconds = min(runs.clock[-1] for runs in by_time.values())
     rows = [
         _row(f"{experiment.steps} steps", m, r, r.late_losses(experiment.steps, r.steps)) for m, r in by_step.items()
@@ -67,10 +72,8 @@ def compare(experiment: Experiment, seed: int) -> Outcome:
     return Outcome(experiment.name, rows, notes, panels)
 
 
-def _best_rate(trials: list[Runs], length: int) -> float:
-    merits = np.nan_to_num(
-        [np.log(runs.late_losses(length, runs.steps)).mean() for runs in trials], nan=np.inf, posinf=np.inf
-    )
+def _best_rate(trials: list[Runs], losses: list[Array]) -> float:
+    merits = np.nan_to_num(np.log(losses).mean(axis=1), nan=np.inf, posinf=np.inf)
     if merits.min() == np.inf:
         raise MathError("the descent diverges at every rate; add lower `rates`, or `damping` for a singular metric")
     return trials[merits.argmin()].rate
