@@ -7,4 +7,4 @@ parameters:
   J: positive
   K: positive
 constants:
-  L: {domain: 2..4, default: 2}
+  L: {domain: 2..6, default: 2}

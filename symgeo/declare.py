@@ -129,5 +129,5 @@ def from_random_variable(
     keys, variables, symbols = described(variable)
     if parameters is None:
         fixed = {str(constant) for constant in ([constants] if isinstance(constants, sp.Basic) else constants)}
-        parameters = [symbol for symbol in symbols if not symbol.is_integer and symbol.name not in fixed]
+        parameters = {s: domain for s, domain in symbols.items() if not s.is_integer and s.name not in fixed}
     return Manifold(called_model(keys, variables, parameters, constants, assume, name))

@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import product
 from math import lcm, prod
+from typing import Any
 
-import numpy as np
+import flint
 import sympy as sp
 
 from symgeo.errors import InputError
 from symgeo.models.model import Potential, Probabilities, Source
 from symgeo.models.space import Domain, Space
 
-MOST_STATES = 2**20
-MOST_LOCAL_STATES = 4096
-LARGEST_MULTIPLE = 2**40
+# Of the spins that one term joins, or that have been passed but are still joined to later ones.
+MOST_JOINT_STATES = 4096
+MOST_LEVELS = 20_000
+State = tuple[sp.Integer, ...]
 
 
 def boltzmann_source(energy: sp.Expr, spins: Mapping[sp.Symbol, Domain], space: Space) -> Source:
@@ -26,36 +29,72 @@ def boltzmann_source(energy: sp.Expr, spins: Mapping[sp.Symbol, Domain], space: 
     return Probabilities(tuple(weights), normalize=True)
 
 
+@dataclass(frozen=True)
+class _Term:
+    """For each state of its few spins, the term as {coupling: rational multiple}."""
+
+    spins: list[sp.Symbol]
+    parts: dict[State, dict[sp.Expr, sp.Rational]]
+
+
 def energy_levels(energy: sp.Expr, spins: Mapping[sp.Symbol, Domain]) -> dict[sp.Expr, int]:
-    """Each value of the energy, exactly, with the number of states that have it."""
+    """Each value of the energy, exactly, with the number of states that have it.
+
+    They are the terms of a polynomial with a variable for each coupling, which is summed over one spin at a time.
+    """
     values = _values(spins)
-    shape = [len(run) for run in values.values()]
-    # H = Σ coupling · multiple, where each multiple is rational and is tabulated over the few spins that it uses.
-    tables: dict[sp.Expr, list[np.ndarray]] = defaultdict(list)
-    for term in sp.Add.make_args(sp.expand_mul(energy)):
-        own = [spin for spin in spins if term.has(spin)]
-        if prod(len(values[spin]) for spin in own) > MOST_LOCAL_STATES:
-            raise InputError(f"a term of the energy joins too many spins: the limit is {MOST_LOCAL_STATES} states")
-        states = product(*(values[spin] for spin in own))
-        parts = [sp.expand(term.xreplace(dict(zip(own, state)))).as_coefficients_dict() for state in states]
-        for coupling in dict.fromkeys(coupling for part in parts for coupling in part):
-            table = np.array([sp.Rational(part.get(coupling, 0)) for part in parts], dtype=object)
-            tables[coupling].append(table.reshape([len(values[s]) if s in own else 1 for s in spins]))
-    units, columns = [], []
-    for coupling, terms in tables.items():
-        denominator = lcm(*(multiple.q for table in terms for multiple in table.flat))
-        if any(abs(multiple) * denominator > LARGEST_MULTIPLE for table in terms for multiple in table.flat):
-            raise InputError("the numbers in the energy are too large or too long; make them constants")
-        units.append(coupling / denominator)
-        columns.append(sum(((table * denominator).astype(np.int64) for table in terms), np.zeros(shape, np.int64)))
-    rows, counts = np.unique(np.stack([column.ravel() for column in columns], axis=1), axis=0, return_counts=True)
-    return {sp.Add(*(int(k) * unit for k, unit in zip(row, units))): int(count) for row, count in zip(rows, counts)}
+    terms = [_tabulated(term, values) for term in sp.Add.make_args(sp.expand_mul(energy))]
+    couplings = list(dict.fromkeys(c for term in terms for part in term.parts.values() for c in part))
+    scale = lcm(*(m.q for term in terms for part in term.parts.values() for m in part.values()))
+    context, offset, monomials = flint.fmpz_mpoly_ctx.get(("z", len(couplings)), "lex"), [0] * len(couplings), []
+    for term in terms:
+        powers = {state: [int(part.get(c, 0) * scale) for c in couplings] for state, part in term.parts.items()}
+        least = [min(column) for column in zip(*powers.values())]
+        offset = [a + b for a, b in zip(offset, least)]
+        monomials.append({s: context.term(1, [a - b for a, b in zip(row, least)]) for s, row in powers.items()})
+    counts = _summed(list(zip(terms, monomials)), values, context.constant(1))
+    return {
+        sp.Add(*(c * (int(power) + shift) / scale for c, power, shift in zip(couplings, powers, offset))): int(count)
+        for powers, count in counts.terms()
+    }
+
+
+def _summed(factors: list[tuple[_Term, dict[State, Any]]], values: dict[sp.Symbol, list[sp.Integer]], one: Any) -> Any:
+    """Σ over all states of the product of the factors. Only spins that a later factor needs are kept apart."""
+    kept: list[sp.Symbol] = []
+    sums: dict[State, Any] = {(): one}
+    for spin, run in values.items():
+        known = [*kept, spin]
+        ready = [([known.index(s) for s in t.spins], table) for t, table in factors if set(t.spins) <= set(known)]
+        factors = [(term, table) for term, table in factors if not set(term.spins) <= set(known)]
+        kept = [s for s in known if any(s in term.spins for term, _ in factors)]
+        _check_states(kept, values)
+        places, following = [known.index(s) for s in kept], defaultdict[State, Any](int)
+        for (state, total), value in product(sums.items(), run):
+            state = (*state, value)
+            weight = prod((table[tuple(state[i] for i in own)] for own, table in ready), start=one)
+            following[tuple(state[i] for i in places)] += total * weight
+        sums = following
+        if max(map(len, sums.values())) > MOST_LEVELS:
+            raise InputError(f"the system is too large: the limit is {MOST_LEVELS} energy levels")
+    return sums[()]
+
+
+def _tabulated(term: sp.Expr, values: dict[sp.Symbol, list[sp.Integer]]) -> _Term:
+    own = [spin for spin in values if term.has(spin)]
+    _check_states(own, values)
+    states = product(*(values[spin] for spin in own))
+    return _Term(own, {s: dict(sp.expand(term.xreplace(dict(zip(own, s)))).as_coefficients_dict()) for s in states})
+
+
+def _check_states(spins: list[sp.Symbol], values: dict[sp.Symbol, list[sp.Integer]]) -> None:
+    if prod(len(values[spin]) for spin in spins) > MOST_JOINT_STATES:
+        raise InputError(f"the system is too large: the limit is {MOST_JOINT_STATES} states of spins that are joined")
 
 
 def _values(spins: Mapping[sp.Symbol, Domain]) -> dict[sp.Symbol, list[sp.Integer]]:
     for spin, domain in spins.items():
-        if not (domain.integer and domain.lower.is_Integer and domain.upper.is_Integer):
-            raise InputError(f"{spin} must have finitely many values; declare it as spin, spins(L, L) or 0..2")
-    if prod(domain.upper - domain.lower + 1 for domain in spins.values()) > MOST_STATES:
-        raise InputError(f"the system is too large: the limit is {MOST_STATES} states")
+        finite = domain.integer and domain.lower.is_Integer and domain.upper.is_Integer
+        if not finite or domain.upper - domain.lower >= MOST_JOINT_STATES:
+            raise InputError(f"{spin} must have a few whole values; declare it as spin, spins(L, L) or 0..2")
     return {spin: list(map(sp.Integer, range(domain.lower, domain.upper + 1))) for spin, domain in spins.items()}

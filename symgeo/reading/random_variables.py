@@ -12,13 +12,16 @@ from symgeo.errors import InputError
 from symgeo.models.model import unused_name
 
 
-def described(variable: Any) -> tuple[dict[str, Any], dict[sp.Symbol, Any], list[sp.Symbol]]:
+def described(variable: Any) -> tuple[dict[str, Any], dict[sp.Symbol, Any], dict[sp.Symbol, Any]]:
     """The source, the variable with its domain, and the symbols of the distribution in the order of its arguments."""
     space = variable.pspace if isinstance(variable, RandomSymbol) else None
     if not isinstance(space, SingleContinuousPSpace | SingleDiscretePSpace | SingleFinitePSpace):
         raise InputError("give one scalar random variable from sympy.stats; for anything else, use from_density")
     law = space.distribution
-    symbols = list(dict.fromkeys(s for argument in law.args for s in sorted(argument.free_symbols, key=str)))
+    symbols: dict[sp.Symbol, Any] = {s: None for part in law.args for s in sorted(part.free_symbols, key=str)}
+    # SymPy's discrete laws call their probability p, and no assumption of a symbol can bound it by 1.
+    if not isinstance(space, SingleContinuousPSpace) and "p" in law._argnames and law.p.is_Symbol:
+        symbols[law.p] = (0, 1)
     name = unused_name("x", {symbol.name for symbol in symbols})
     if isinstance(space, SingleFinitePSpace) and not law.is_symbolic:
         return {"probabilities": list(law.dict.values())}, {}, symbols
