@@ -93,12 +93,12 @@ class Probe:
     def is_negative_at_first_point(self, element: Element) -> bool:
         return bool(next(self.values(element, 1)) < 0)
 
-    def values(self, element: Element, count: int) -> Iterator[Ball]:
+    def values(self, element: Element, count: int, first: int = 0) -> Iterator[Ball]:
         """The values at the first points of the space's cloud; not finite where there is no real value."""
         ring = self.field.ring
         parts = [(element.top, 1), *((ring.factor(number), -power) for number, power in element.bottom.items())]
         evaluators = [(self._evaluator(polynomial), power) for polynomial, power in parts]
-        for point in range(count):
+        for point in range(first, first + count):
             with flint.ctx.workprec(BITS):
                 value = flint.arb(1)
                 for evaluate, power in evaluators:
@@ -133,8 +133,7 @@ class Probe:
     def _compute(self, generator: Generator, point: int) -> Ball:
         space, exact = self.field.space, self.field.names.exact
         if generator in exact:
-            *_, value = self.values(exact[generator], point + 1)
-            return value
+            return next(self.values(exact[generator], 1, point))
         if generator.expr in space.domains:
             return flint.arb(space.cloud_point(point)[generator.expr])
         if generator not in self._functions:

@@ -1,0 +1,27 @@
+"""Measure symgeo beside its peers, and print the tables of docs/benchmarks.md."""
+
+import click
+import curvature
+import expectations
+import own
+
+PARTS = {
+    "curvature": curvature.report,
+    "expectations": expectations.report,
+    "start-up": own.start_up,
+    "recipes": own.recipes,
+    "growth": own.growth,
+    "commands": own.commands,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--limit", default=60.0, help="The time limit of a process, in seconds.")
+def main(parts: tuple[str, ...], limit: float) -> None:
+    for part in parts or PARTS:
+        PARTS[part](limit)
+
+
+if __name__ == "__main__":
+    main()
