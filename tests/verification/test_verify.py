@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import pytest
+import sympy as sp
+from support import declared, shipped
+
+import symgeo
+
+RIGHT = [["polygamma(1, k)", "1/theta"], ["1/theta", "k/theta^2"]]
+
+
+def wrong_lines(manifold, expect=None, **options):
+    return [line for check in symgeo.verify(manifold, expect, points=1, **options).checks for line in check.mismatches]
+
+
+def test_a_right_claim_is_proved():
+    assert [c.error for c in symgeo.verify(shipped("gamma"), {"metric": RIGHT}, points=1).checks if c.claimed] == [
+        None
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("claim", "entry"),
+    [
+        ({"metric": [RIGHT[0], ["-1/theta", "k/theta^2"]]}, "metric[theta, k]"),
+        ({"metric": {"theta,theta": "1.000001*k/theta^2"}}, "metric[theta, theta]"),
+        ({"metric": {"k,theta": "1/Min(theta, 20)"}}, "metric[k, theta]"),
+        ({"alpha_scalar_curvature": 0}, "alpha_scalar_curvature"),
+    ],
+)
+def test_a_wrong_claim_is_named(claim, entry):
+    (line,) = wrong_lines(shipped("gamma"), claim)
+    assert line.startswith(entry + ": claimed")
+
+
+@pytest.mark.parametrize("name", ["weibull", "trinomial", "gamma-potential", "bivariate-normal"])
+@pytest.mark.parametrize(("quantity", "factor"), [("scalar_curvature", -1), ("amari_chentsov", 2), ("christoffel", 2)])
+def test_a_fault_planted_in_the_derivation_is_caught(name, quantity, factor):
+    manifold = symgeo.load(name)
+    formula = manifold.formula(quantity)
+    index, entry = next(iter(formula.components.items()))
+    manifold._formulas[quantity, None] = replace(formula, components={**formula.components, index: factor * entry})
+    assert any(line.startswith(quantity) for line in wrong_lines(manifold))
+
+
+@pytest.mark.parametrize(
+    ("manifold", "point"),
+    [
+        (shipped("normal"), "mu=100,sigma=1/10"),
+        (shipped("poisson"), "lambda=200"),
+        (declared("a*x^(a - 1)", "x: (0, 1)", "a: positive"), "a=0.05"),
+    ],
+)
+def test_hard_integrals_raise_no_false_alarm(manifold, point):
+    assert symgeo.verify(manifold, at=point)
+
+
+def test_einsteinpy_agrees():
+    checks = [c for c in symgeo.verify(shipped("normal"), points=1, einsteinpy=120).checks if c.method == "EinsteinPy"]
+    assert [check.ok for check in checks] == [True] * 4
+
+
+def test_metrics_pass_both_ways():
+    from einsteinpy.symbolic import RiemannCurvatureTensor
+    from einsteinpy.symbolic.predefined import AntiDeSitter
+
+    tensor = symgeo.to_einsteinpy(shipped("hyperbolic-plane"))
+    assert sp.simplify(RiemannCurvatureTensor.from_metric(tensor).tensor()) == symgeo.from_einsteinpy(tensor).riemann
+    assert symgeo.from_einsteinpy(AntiDeSitter()).scalar_curvature == -12
