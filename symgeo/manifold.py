@@ -259,7 +259,10 @@ class Manifold:
 
     def python(self) -> str:
         """The source of a standalone NumPy module for the log-density, the score and the metric."""
-        return self._render("python", None, {})
+        from symgeo.export import render
+        from symgeo.export.report import code_report
+
+        return render([code_report(self)], "python")
 
     def _sections(self, only: Sequence[str] | None, report: "Report | None" = None) -> list["Section"]:
         from symgeo.export.report import Report

@@ -16,7 +16,7 @@ from symgeo.export.vectorised import compile_numpy
 from symgeo.formula import Formula
 from symgeo.geometry.singular import zero_sets
 from symgeo.manifold import Manifold
-from symgeo.models.space import Point, Space
+from symgeo.models.space import Domain, Point, Space
 from symgeo.plotting.pictures import FilePath, new_figure, saved
 from symgeo.plotting.sampling import Array, sampled
 from symgeo.progress import stage
@@ -78,7 +78,8 @@ def _range(given: Range, space: Space) -> tuple[sp.Symbol, float, float]:
     parts = re.split(r"[=:]|\.\.", given) if isinstance(given, str) else list(given)
     if len(parts) != 3:
         raise InputError(f"{given!r} is not a range; write the name and its two ends, as in sigma=0.1:2")
-    ((symbol, lower),) = read_point({str(parts[0]).strip(): parts[1]}, space, complete=False).items()
+    unbounded = Space(dict.fromkeys(space.domains, Domain()))
+    ((symbol, lower),) = read_point({str(parts[0]).strip(): parts[1]}, unbounded, complete=False).items()
     if not lower < (upper := exact_value(parts[2])):
         raise InputError(f"the range of {symbol} is empty; put the lower end first")
     return symbol, float(lower), float(upper)

@@ -29,6 +29,8 @@ def read_domain(given: Any, name: str, read: Reader) -> Domain:
     """From text, a pair of ends or a SymPy set."""
     if isinstance(given, str):
         domain = _from_text(plain(given).strip(), name, read)
+    elif isinstance(given, list) and len(given) == 2 and all(isinstance(end, str) for end in given):
+        domain = _from_text(plain(f"[{given[0]}, {given[1]}]"), name, read)
     elif isinstance(given, list | tuple) and len(given) == 2:
         domain = Domain(read(given[0]), read(given[1]), closed=(isinstance(given, list),) * 2)
     elif isinstance(given, sp.Interval):

@@ -81,7 +81,20 @@ def read_point(given: Mapping[Any, Any] | str, space: Space, complete: bool = Tr
             point[symbols[key]] = number
     if complete and (missing := [name for name, symbol in symbols.items() if symbol not in point]):
         raise InputError(f"the point has no value for {', '.join(missing)}; add {missing[0]}=...")
+    _check_inside(point, space)
     return {symbol: point[symbol] for symbol in space.domains if symbol in point}
+
+
+def _check_inside(point: Point, space: Space) -> None:
+    from symgeo.numerics.evaluation import holds, written_point
+
+    for symbol, value in point.items():
+        if space.domains[symbol].integer and not value.is_Integer:
+            raise InputError(f"{symbol} is an integer, so it cannot be {value}")
+    for rule in space.inequalities:
+        if rule.free_symbols <= point.keys() and not holds(rule, point):
+            place = written_point({symbol: point[symbol] for symbol in point if rule.has(symbol)})
+            raise InputError(f"{place} is outside the declared domain, which needs {rule}")
 
 
 def as_array(value: Any) -> sp.ImmutableMatrix | None:

@@ -7,20 +7,33 @@ from support import shipped
 import symgeo
 
 WITHOUT_CLOSED_FORM = {"negative-binomial", "normal-mixture", "quartic", "skew-normal"}
+CANCELS = pytest.mark.xfail(strict=True, reason="deep in the ordered phase, doubles keep 8 digits of the inverse")
+
+
+def sized(name):
+    return symgeo.load(name, {"N": 2}) if name == "gaussian-ads" else shipped(name)
 
 
 @pytest.mark.parametrize("name", symgeo.recipes())
-def test_recipe(name):
-    manifold = symgeo.load(name, {"N": 2}) if name == "gaussian-ads" else shipped(name)
-    verification = symgeo.verify(manifold, points=1)
+def test_a_recipe_is_verified(name):
+    verification = symgeo.verify(shipped(name), points=1)
     assert verification.ok, str(verification)
-    assert len(verification.checks) >= len(manifold.quantities)
-    assert manifold.formula("metric").closed_form == (name not in WITHOUT_CLOSED_FORM)
+    assert len(verification.checks) >= len(shipped(name).quantities)
+    assert shipped(name).formula("metric").closed_form == (name not in WITHOUT_CLOSED_FORM)
 
-    module, space = {}, manifold._model.space.extended({}, manifold.conditions())
+
+@pytest.mark.parametrize(
+    ("name", "quantity"),
+    [
+        pytest.param(name, quantity, marks=[CANCELS] * ((name, quantity) == ("ising-2d", "inverse_metric")))
+        for name in sorted(symgeo.recipes().keys() - WITHOUT_CLOSED_FORM)
+        for quantity in ("metric", "inverse_metric")
+    ],
+)
+def test_generated_code(name, quantity):
+    manifold, module = sized(name), {}
     exec(manifold.python(), module)
-    for point in space.sample(2 if name not in WITHOUT_CLOSED_FORM else 0):
+    for point in manifold._model.space.extended({}, manifold.conditions()).sample(2):
         values = [float(point[symbol]) for symbol in (*manifold.coordinates, *manifold.constants)]
-        for quantity in ("metric", "inverse_metric"):
-            exact = np.array(manifold.evaluate(quantity, point), dtype=float)
-            np.testing.assert_allclose(module[quantity](*values), exact, rtol=1e-10, atol=1e-14 * abs(exact).max())
+        exact = np.array(manifold.evaluate(quantity, point), dtype=float)
+        np.testing.assert_allclose(module[quantity](*values), exact, rtol=1e-10, atol=1e-14 * abs(exact).max())

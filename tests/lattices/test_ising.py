@@ -57,7 +57,7 @@ def test_a_finite_lattice_agrees_with_enumeration():
 def test_an_energy_that_is_not_linear_in_its_parameters():
     curved = symgeo.from_hamiltonian("-a*s - a^2*KroneckerDelta(s, t)", {"s": "0..2", "t": "0..1"}, {"a": "real"})
     a = curved.coordinates[0]
-    levels = Counter(a * s + a**2 * (s == t) for s in range(3) for t in range(2))
+    levels = Counter(a * s + a**2 * int(s == t) for s in range(3) for t in range(2))
     listed = symgeo.from_probabilities([n * sp.exp(level) for level, n in levels.items()], [a], normalize=True)
     assert curved.evaluate("metric", "a=1/3") == listed.evaluate("metric", "a=1/3")
 

@@ -77,4 +77,4 @@ expressions = st.recursive(
 @given(expressions)
 def test_what_sympy_prints_is_read_back(expr):
     point = {x: sp.Rational(3, 7), y: sp.Rational(5, 3), gamma: sp.Rational(2, 9)}
-    assert float(read_formula(str(expr), NAMES).subs(point)) == pytest.approx(float(expr.subs(point)))
+    assert float(read_formula(str(expr), NAMES | {"E": sp.E}).subs(point)) == pytest.approx(float(expr.subs(point)))

@@ -14,7 +14,7 @@ NAMES = {"x": sp.Symbol("x", real=True), "v": sp.ImmutableMatrix(sp.symbols("v_1
 FUNCTIONS = sorted(
     [*SCALAR_FUNCTIONS, *ARRAY_FUNCTIONS, "Sum", "Integral", "Product", "Piecewise", "And", "Not", "hyper"]
 )
-TOKENS = [*["x", "v", "0", "1", "2.5", "99", "e", "oo", "T", "True", "(", ")", "[", "]", ",", "+", "-", "*", "/", "^", "!", "|", "<", "=", "&", "²", "√", "exp", "Sum", "det"], "\n"]
+TOKENS = [*"xv01eT()[],+-*/^!|<=&²√\n", "2.5", "99", "oo", "True", "exp", "Sum", "det"]
 RECIPES = [path.read_text(encoding="utf-8") for path in symgeo.recipes().values()]
 
 formulas = st.recursive(
