@@ -21,6 +21,7 @@ DELIMITERS = ",;\t| "
 HEADER_LINES = 100
 # The two ways to write a number, as (decimal mark, thousands separator).
 NOTATIONS = [(".", ","), (",", ".")]
+SUMMARIES = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median"}
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "?", "."}
 
 
@@ -88,7 +89,17 @@ def _read_file(path: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
     kept = filled if table.shape[1] > 1 else np.ones_like(filled)
     gaps = np.flatnonzero(~kept) + len(above) + 2
     notes = (f"{len(gaps)} empty rows were skipped, the first on line {gaps[0]}",) if len(gaps) else ()
-    return table.iloc[kept, positions], Data(np.empty(0), np.flatnonzero(kept) + 1, str(path), len(above) + 1, notes)
+    data = Data(np.empty(0), np.flatnonzero(kept) + 1, str(path), len(above) + 1, notes)
+    _refuse_summary(table[kept], data)
+    return table.iloc[kept, positions], data
+
+
+def _refuse_summary(table: pd.DataFrame, data: Data) -> None:
+    """Spreadsheets often end with a total, whose numbers would pass for an observation."""
+    for row in range(max(len(table) - len(SUMMARIES), 1), len(table)):
+        for column, cell in enumerate(table.iloc[row]):
+            if str(cell).strip(" :").casefold() in SUMMARIES and (table.iloc[:, column] == cell).sum() == 1:
+                raise data.refusal(np.arange(len(table)) == row, f"{cell!r} marks a summary, not data; remove the row")
 
 
 def _header_line(text: str, wanted: list[str], path: Any) -> int:

@@ -14,8 +14,8 @@ from symgeo.reading.syntax import open_brackets
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _REMEDIES = {
-    "mapping values": "check the indentation, start a title or a remark with #, and quote text that holds a colon",
-    "cannot start any token": "indent with spaces, not tabs, and quote a value that starts with a sign such as % or @",
+    "mapping values": "indent with plain spaces, start a title or a remark with #, and quote text that holds a colon",
+    "cannot start any token": "indent with spaces, not tabs, remove any ``` line, and quote a value that starts with %",
     "tab": "indent with spaces, not tabs",
     "expected ':'": "write `key: value` with a space after the colon, and indent a line that continues a formula",
 }

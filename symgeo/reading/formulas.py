@@ -58,6 +58,11 @@ class _Evaluation:
             raise
         except InputError as error:
             raise FormulaError(str(error), tree.line) from error
+        except (TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            # SymPy accepts some senseless calls, such as lerchphi(x), and fails only when they are used.
+            raise FormulaError(
+                "a part of the formula has no value; check its functions' arguments", tree.line
+            ) from error
 
     def _spend(self, parts: int) -> None:
         self._parts += parts

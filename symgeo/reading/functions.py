@@ -83,11 +83,12 @@ SCALAR_FUNCTIONS: dict[str, Callable[..., sp.Basic]] = {
     "multigamma": _multigamma,
 }
 # SymPy works these out for whole numbers, at a cost that grows with the number. The others leave a number as it is.
-_FACTORIALS = ("gamma", "loggamma", "factorial", "binomial", "beta", "RisingFactorial", "FallingFactorial")
+_FACTORIALS = ("gamma", "loggamma", "factorial", "binomial", "beta")
+_ORDERS = ("RisingFactorial", "FallingFactorial", "legendre", "hermite", "besseli", "besselj", "besselk", "bessely")
 _SERIES = ("digamma", "trigamma", "polygamma", "zeta", "harmonic", "uppergamma", "lowergamma", "expint", "polylog")
 LARGEST_ARGUMENT = {
     **{getattr(sp, name): limits.EXPONENT for name in _FACTORIALS},
-    **{getattr(sp, name): 100 for name in (*_SERIES, "legendre", "hermite")},
+    **{getattr(sp, name): 100 for name in (*_SERIES, *_ORDERS)},
     _multigamma: 100,
 }
 

@@ -47,6 +47,12 @@ def test_a_bad_value_is_named_by_its_line(tmp_path, value):
         symgeo.fit(shipped("gamma"), path)
 
 
+def test_a_total_is_not_taken_for_an_observation(tmp_path):
+    (path := tmp_path / "data.csv").write_text("id,x\n1,2\n2,3\nTotal,5\n")
+    with pytest.raises(symgeo.InputError, match=r"line 4.*summary"):
+        symgeo.fit(shipped("gamma"), path)
+
+
 def test_no_maximum_is_reported():
     with pytest.raises(symgeo.MathError):
         symgeo.fit(shipped("normal"), [1.0, 1.0, 1.0])
