@@ -18,6 +18,10 @@ def sections(manifold: "Manifold", only: Sequence[str] | None, report: "Report")
     for name in names:
         if name in QUANTITIES and name in manifold._indexed and not (report.missing and QUANTITIES[name].needs_cubic):
             yield from _in_index_notation(manifold, name, report)
+    if "metric" in names and report.point is None and not manifold._has_symbolic_size:
+        from symgeo.recognition.matrices import matrix_line_element
+
+        yield from matrix_line_element(manifold._geometry)
     if "singular_locus" in names and (only is not None or report.point is None):
         from symgeo.geometry.singular import singular_section
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+import sympy as sp
+
 from symgeo.algebra.element import Element
 
 Matrix = Sequence[Sequence[Element]]
@@ -56,3 +58,21 @@ def _shortest_pivot(rows: list[list[Element]], pivots: dict[int, int], width: in
 def with_identity(matrix: Matrix) -> list[list[Element]]:
     field = matrix[0][0].field
     return [[*row, *(field(int(i == j)) for j in range(len(matrix)))] for i, row in enumerate(matrix)]
+
+
+def combination(forms: Matrix, target: Sequence[Element], coordinates: Sequence[sp.Symbol]) -> list[Element] | None:
+    """Constants c with Σ c_j forms_j = target, or None."""
+    field, rows = target[0].field, []
+    for components in zip(*forms, target):
+        common: dict[Element, int] = {}
+        for component in components:
+            common |= {f: max(power, common.get(f, 0)) for f, power in component.denominator().items()}
+        denominator = field.product(f**power for f, power in common.items() if f.symbols & set(coordinates))
+        columns = [(component * denominator).separate(coordinates)[0] for component in components]
+        monomials = dict.fromkeys(monomial for column in columns for monomial in column)
+        rows += [[column.get(monomial, field.zero) for column in columns] for monomial in monomials]
+    if not rows or not forms:
+        return None
+    reduced = row_reduce(rows, len(forms)).rows
+    weights = [reduced[j][-1] if j in reduced else field.zero for j in range(len(forms))]
+    return None if any(field.dot(zip(weights, row)) - row[-1] for row in rows) else weights

@@ -11,6 +11,8 @@ from symgeo.section import Sentence
 class Written(sp.Expr):
     """A fixed formula, spelled out as plain text and as LaTeX."""
 
+    is_commutative = True
+
     def __new__(cls, text: str | Str, latex: str | Str) -> "Written":
         return super().__new__(cls, Str(str(text)), Str(str(latex)))
 

@@ -61,7 +61,7 @@ def chapter_of_report(report: Report, typeset: bool) -> Chapter:
         main = {key: section for key in order if (section := given.get(key) or main.get(key))}
     others = [section for section in report.sections if section.key not in given]
     introduction = Section("introduction", "", tuple(_introduction(report, labels)))
-    sections = (introduction, *main.values(), *_where(where), *others)
+    sections = tuple(map(_with_common_factors, (introduction, *main.values(), *_where(where), *others)))
     declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
     vocabulary = Vocabulary.of(_formulas(sections), declared, aliases)
     named = {alias.args[0].name for alias in aliases.values()}
@@ -143,6 +143,21 @@ def _line_element(metric: Components, labels: Labels, typeset: bool) -> Section:
         factors = [differentials[i] ** 2] if i == j else [sp.Integer(2), differentials[i], differentials[j]]
         terms.append(sp.Mul(coefficient, *factors, evaluate=False))
     return Section("line_element", "Line element", (Equation(ds**2, InOrder(*terms) if terms else sp.S.Zero),))
+
+
+def _with_common_factors(section: Section) -> Section:
+    """−(N + 1)/2, which SymPy would multiply out."""
+
+    def gathered(item: Item) -> Item:
+        if not isinstance(item, Equation) or type(item.rhs) is not sp.Add:
+            return item
+        factors = [term.as_coeff_Mul()[0] for term in item.rhs.args]
+        if len(set(map(abs, factors))) > 1 or abs(factors[0]) == 1 or not factors[0].is_Rational:
+            return item
+        common = factors[-1]
+        return replace(item, rhs=sp.Mul(common, item.rhs / common, evaluate=False))
+
+    return replace(section, items=tuple(map(gathered, section.items)))
 
 
 def _where(where: Definitions) -> list[Section]:

@@ -43,3 +43,10 @@ def test_a_whole_array_in_a_point():
     assert shipped("categorical").evaluate("metric", "p=[1/2,1/4,1/4]").tolist() == [[6.0, 4.0], [4.0, 8.0]]
     with pytest.raises(symgeo.InputError, match="symmetric"):
         shipped("multivariate-normal").evaluate("metric", "mu=[0,0],Lambda=[[2,1],[0,2]]")
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [("multivariate-normal-covariance", "dmu^T*Sigma^-1*dmu"), ("wishart", "n*tr(W^-1*dW*W^-1*dW)/2")]
+)
+def test_the_line_element_in_matrix_form(name, part):
+    assert part in shipped(name).text(["metric"])

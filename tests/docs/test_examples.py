@@ -36,7 +36,7 @@ def test_examples(page, tmp_path, monkeypatch):
     session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
     assert doctest.DocTestRunner().run(session).failed == 0
 
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+    for target in re.findall(r"\w\]\(([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
 
 

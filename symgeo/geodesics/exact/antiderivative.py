@@ -6,7 +6,7 @@ from itertools import combinations, combinations_with_replacement
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.algebra.linear import row_reduce
+from symgeo.algebra.linear import combination
 
 Form = Sequence[Element]
 Term = tuple[sp.Expr, Form]
@@ -23,24 +23,6 @@ def potential(form: Form, coordinates: Sequence[sp.Symbol]) -> sp.Expr | None:
         if (weights := combination([slope for _, slope in terms], form, coordinates)) is not None:
             return sp.Add(*(weight.to_sympy() * term for weight, (term, _) in zip(weights, terms) if weight))
     return None
-
-
-def combination(forms: Sequence[Form], target: Form, coordinates: Sequence[sp.Symbol]) -> list[Element] | None:
-    """Constants c with Σ c_j forms_j = target, or None."""
-    field, rows = target[0].field, []
-    for components in zip(*forms, target):
-        common: dict[Element, int] = {}
-        for component in components:
-            common |= {f: max(power, common.get(f, 0)) for f, power in component.denominator().items()}
-        denominator = field.product(f**power for f, power in common.items() if f.symbols & set(coordinates))
-        columns = [(component * denominator).separate(coordinates)[0] for component in components]
-        monomials = dict.fromkeys(monomial for column in columns for monomial in column)
-        rows += [[column.get(monomial, field.zero) for column in columns] for monomial in monomials]
-    if not rows or not forms:
-        return None
-    reduced = row_reduce(rows, len(forms)).rows
-    weights = [reduced[j][-1] if j in reduced else field.zero for j in range(len(forms))]
-    return None if any(field.dot(zip(weights, row)) - row[-1] for row in rows) else weights
 
 
 def moving_factors(elements: Iterable[Element], coordinates: Sequence[sp.Symbol]) -> list[Element]:

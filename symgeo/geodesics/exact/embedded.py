@@ -10,8 +10,8 @@ from fractions import Fraction
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.algebra.linear import row_reduce, with_identity
-from symgeo.geodesics.exact.antiderivative import combination, moving_factors, signed_root
+from symgeo.algebra.linear import combination, row_reduce, with_identity
+from symgeo.geodesics.exact.antiderivative import moving_factors, signed_root
 from symgeo.geodesics.exact.calculus import differential, hessian, index_pairs, inner
 from symgeo.geometry.geometry import Geometry
 from symgeo.models.pair import Pair
