@@ -44,7 +44,7 @@ def abbreviate(
 
     `where` holds the names that the formulas use already, and `own` the user's, which are preferred to new ones.
     """
-    long = set()
+    long: set[sp.Expr] = set()
     if any(size(definition, typeset) > LONG for definition in where.values()):
         long.update(definition for definition in where.values() if size(definition, typeset) > LINE / 2)
     for group in groups:
