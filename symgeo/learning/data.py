@@ -148,7 +148,6 @@ def _parse(body: str, delimiter: str, place: str) -> pd.DataFrame:
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
                 low_memory=False,
             )
     except pd.errors.ParserWarning:

@@ -74,7 +74,7 @@ def test_the_gaussian_agrees_with_the_explicit_computation(size):
     assert_agrees(copies("normal"), size, [*STANDARD, "inverse_metric", "volume_element"])
 
 
-@pytest.mark.parametrize(("name", "size"), product(["logistic", "cauchy"], range(1, 7)))
+@pytest.mark.parametrize(("name", "size"), list(product(["logistic", "cauchy"], range(1, 7))))
 def test_other_symmetric_copies_agree(name, size):
     assert_agrees(copies(name), size, ["metric", "christoffel", "ricci", "scalar_curvature", "alpha_scalar_curvature"])
 
