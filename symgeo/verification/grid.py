@@ -1,7 +1,8 @@
 """Integrals over several variables on a product grid, in double precision, where nested quadrature is too slow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import sympy as sp
@@ -22,7 +23,40 @@ def grid_moments(
     variables: Mapping[sp.Symbol, Domain],
     point: Mapping[sp.Symbol, float],
 ) -> list[float]:
-    """∫ weight · Π scores[index], if two grids agree on them."""
+    """∫ weight · Π scores[index]. A grid does not settle across a jump, so each side of one gets its own."""
+    try:
+        return list(_settled(weight, scores, indices, variables, point))
+    except MathError:
+        if not (sides := list(_sides([weight, *scores], variables))):
+            raise
+        return list(np.sum([_settled(w, s, indices, support, point) for (w, *s), support in sides], axis=0))
+
+
+def _sides(
+    formulas: Sequence[sp.Expr], variables: Mapping[sp.Symbol, Domain]
+) -> Iterator[tuple[list[sp.Expr], dict[sp.Symbol, Domain]]]:
+    """The formulas and the support on each side of a single case that is linear in the innermost variable."""
+    y, domain = list(variables.items())[-1]
+    cases = [case for case in sp.Tuple(*formulas).atoms(sp.Rel) if case.has(y)]
+    if len(cases) != 1:
+        return
+    gap = cases[0].lhs - cases[0].rhs
+    if not (slope := gap.diff(y)).is_number or slope == 0:
+        return
+    border = sp.Min(sp.Max(-gap.subs(y, 0) / slope, domain.lower), domain.upper)
+    for direction, part in ((-1, replace(domain, upper=border)), (1, replace(domain, lower=border))):
+        decided = {cases[0]: cases[0].func(direction * slope, 0)}
+        yield [formula.xreplace(decided) for formula in formulas], {**variables, y: part}
+
+
+def _settled(
+    weight: sp.Expr,
+    scores: Sequence[sp.Expr],
+    indices: Sequence[tuple[int, ...]],
+    variables: Mapping[sp.Symbol, Domain],
+    point: Mapping[sp.Symbol, float],
+) -> Array:
+    """The integrals, if two grids agree on them."""
     finest = min(int(MOST_NODES ** (1 / len(variables))), MOST_PER_AXIS)
     if finest < FEWEST_PER_AXIS or any(domain.integer for domain in variables.values()):
         raise MathError(f"quadrature does not reach {len(variables)} variables of this kind; verify a smaller size")
@@ -33,7 +67,7 @@ def grid_moments(
         grids = [(grid.following(count) if conditional else grid, count) for count in (finest * 4 // 5, finest)]
         (rough, _), (fine, sizes) = (chosen.moments(count, indices) for chosen, count in grids)
         if (np.abs(fine - rough) <= AGREEMENT * sizes).all():
-            return list(fine)
+            return fine
     raise MathError("quadrature on a grid does not settle")
 
 

@@ -55,6 +55,13 @@ def test_hard_integrals_raise_no_false_alarm(manifold, point):
     assert symgeo.verify(manifold, at=point)
 
 
+@pytest.mark.parametrize("case", ["y > x", "x > y", "2*x <= 2*y"])
+def test_a_jump_across_two_variables_is_integrated(case):
+    density = f"Piecewise((2*p*a^2*exp(-a*(x + y)), {case}), (2*(1 - p)*a^2*exp(-a*(x + y)), True))"
+    manifold = symgeo.from_density(density, {"x": "positive", "y": "positive"}, {"a": "positive", "p": "(0, 1)"})
+    assert symgeo.verify(manifold, {"metric": [["2/a^2", 0], [0, "1/(p*(1 - p))"]]}, points=1).ok
+
+
 def test_einsteinpy_agrees():
     checks = [c for c in symgeo.verify(shipped("normal"), points=1, einsteinpy=120).checks if c.method == "EinsteinPy"]
     assert [check.ok for check in checks] == [True] * 4
