@@ -4,6 +4,7 @@ from scipy import stats
 from support import shipped
 
 import symgeo
+from symgeo.learning.data import read_data
 
 # The law, from the recipe's coordinates in their order; the true point; SciPy's own fit.
 FAMILIES = {
@@ -51,6 +52,11 @@ def test_a_total_is_not_taken_for_an_observation(tmp_path):
     (path := tmp_path / "data.csv").write_text("id,x\n1,2\n2,3\nTotal,5\n")
     with pytest.raises(symgeo.InputError, match=r"line 4.*summary"):
         symgeo.fit(shipped("gamma"), path)
+
+
+def test_leading_zeros_cost_no_digits(tmp_path):
+    (path := tmp_path / "data.csv").write_text("x\n0.00000000000000001234\n0.000000000000123456789\n")
+    assert read_data(path, ["x"]).values.tolist() == [[1.234e-17, 1.23456789e-13]]
 
 
 def test_no_maximum_is_reported():
