@@ -74,6 +74,13 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self._symbols = latex_names(vocabulary)
+        # SymPy's constants write themselves, past any _print_ method, and would look like a user's e, γ, G or i.
+        self._texts |= {
+            sp.E: r"\exp(1)" if "e" in self.names else "e",
+            sp.EulerGamma: r"\gamma_{\mathrm{E}}",
+            sp.Catalan: r"\mathrm{G}",
+            sp.I: r"\mathrm{i}",
+        }
 
     def unsigned(self, term: Product) -> str:
         if not term.below:
@@ -193,18 +200,6 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
     def _print_Float(self, number: sp.Float) -> str:
         digits, _, exponent = decimal(number).partition("e")
         return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
-
-    def _print_Exp1(self, _: sp.Expr) -> str:
-        return r"\exp(1)" if "e" in self.names else "e"
-
-    def _print_EulerGamma(self, _: sp.Expr) -> str:
-        return r"\gamma_{\mathrm{E}}"
-
-    def _print_Catalan(self, _: sp.Expr) -> str:
-        return r"\mathrm{G}"
-
-    def _print_ImaginaryUnit(self, _: sp.Expr) -> str:
-        return r"\mathrm{i}"
 
     def _print_Labelled(self, symbol: Labelled) -> str:
         stem, upper, lower, alpha, derivatives = symbol.args

@@ -43,6 +43,15 @@ def test_the_ising_curvature_fits_one_page(tmp_path):
     assert "(1 page" in compiled(shipped("ising-2d").latex(["scalar_curvature"]), tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("name", "constant", "written"),
+    [("gamma", "EulerGamma", r"\gamma_{\mathrm{E}}"), ("e", "exp(1)", r"\exp(1)")],
+)
+def test_a_constant_does_not_look_like_a_parameter(name, constant, written):
+    manifold = symgeo.from_metric([[f"{name} + {constant}"]], {name: "positive"})
+    assert written in manifold.latex(["metric"]).partition("Conventions")[0]
+
+
 @needs_latex
 def test_a_name_stays_text_in_latex(tmp_path):
     assert "\\input" not in hostile().latex()
