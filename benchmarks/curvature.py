@@ -13,6 +13,7 @@ import sympy as sp
 from measure import SYMGEO, Run, best_of, print_table, shown
 
 import symgeo
+from symgeo.numerics.points import sample_points
 
 FAMILIES = {
     "gamma": ("gamma", {}),
@@ -39,7 +40,7 @@ def cases() -> Iterator[tuple[str, sp.Matrix, list[sp.Symbol], Point]]:
     for title in [*FAMILIES, "Kerr"]:
         manifold = symgeo.load(*FAMILIES[title]) if title in FAMILIES else kerr()
         metric = manifold._model.source.matrix if title == "Kerr" else manifold.metric
-        point = manifold._model.space.sample(1)[0]
+        point = sample_points(manifold._model.space, 1)[0]
         names = {symbol: sp.Symbol(f"x{i}") for i, symbol in enumerate(point)}
         yield (
             title,

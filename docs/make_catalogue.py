@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import symgeo
-from symgeo.export import render
-from symgeo.export.report import build_report
+from symgeo.reports import render
+from symgeo.reports.report import build_report
 
 PAGE = Path(__file__).with_name("catalogue.md")
 INTRODUCTION = """\

@@ -10,9 +10,9 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
-    "symgeo.errors": ["SymgeoError", "InputError", "MathError", "LimitError"],
+    "symgeo.core.errors": ["SymgeoError", "InputError", "MathError", "LimitError"],
     "symgeo.manifold": ["Manifold", "Connection"],
-    "symgeo.formula": ["Formula"],
+    "symgeo.core.formula": ["Formula"],
     "symgeo.declare": [
         "load",
         "from_density",
@@ -25,14 +25,14 @@ _HOMES = {
         "from_regression",
         "from_random_variable",
     ],
-    "symgeo.reading.shelf": ["recipes"],
-    "symgeo.batch": ["derive_all"],
-    "symgeo.verification": ["verify"],
-    "symgeo.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
-    "symgeo.plotting.scalars": ["plot"],
-    "symgeo.divergences": ["divergence", "entropy", "information_loss"],
-    "symgeo.geodesics": ["distance", "geodesic", "geodesic_equations"],
-    "symgeo.learning": ["fit", "descend", "Network", "run_experiment"],
+    "symgeo.families.reading.shelf": ["recipes"],
+    "symgeo.tools.batch": ["derive_all"],
+    "symgeo.tools.verification": ["verify"],
+    "symgeo.tools.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
+    "symgeo.tools.plotting.scalars": ["plot"],
+    "symgeo.tools.divergences": ["divergence", "entropy", "information_loss"],
+    "symgeo.tools.geodesics": ["distance", "geodesic", "geodesic_equations"],
+    "symgeo.tools.learning": ["fit", "descend", "Network", "run_experiment"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)

@@ -10,13 +10,13 @@ from typing import Any
 
 import sympy as sp
 
-from symgeo.errors import InputError
+from symgeo.core.errors import InputError
+from symgeo.core.pair import Pair
+from symgeo.families.calls import Symbols, called_model
+from symgeo.families.reading.nodes import nested_lists
+from symgeo.families.reading.values import read_assignments
+from symgeo.families.recipe import read_recipe
 from symgeo.manifold import Manifold
-from symgeo.models.pair import Pair
-from symgeo.reading.calls import Symbols, called_model
-from symgeo.reading.nodes import nested_lists
-from symgeo.reading.recipe import read_recipe
-from symgeo.reading.values import read_assignments
 
 
 def load(recipe: str | os.PathLike[str], settings: Mapping[Any, Any] | str | None = None) -> Manifold:
@@ -124,7 +124,7 @@ def from_random_variable(
     name: str = "",
 ) -> Manifold:
     """A `sympy.stats` random variable. By default its parameters are its symbols that are not integers, in order."""
-    from symgeo.reading.random_variables import described
+    from symgeo.families.reading.random_variables import described
 
     keys, variables, symbols = described(variable)
     if parameters is None:

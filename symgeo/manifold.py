@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symgeo.errors import InputError
-from symgeo.formula import Formula
-from symgeo.models.copies import Copies, refusal
-from symgeo.models.model import Metric, Model
-from symgeo.models.pullback import written_in
-from symgeo.models.space import Point
-from symgeo.quantities import QUANTITIES, STANDARD, TOPICS
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Formula
+from symgeo.core.quantities import QUANTITIES, STANDARD, TOPICS
+from symgeo.core.space import Point
+from symgeo.families.model import Metric, Model
+from symgeo.families.models.copies import Copies, refusal
+from symgeo.families.models.pullback import written_in
 
 if TYPE_CHECKING:
-    from symgeo.export.report import Report
+    from symgeo.geometry.copies.geometry import CopiesGeometry
     from symgeo.geometry.duality import DualCharts
     from symgeo.geometry.geometry import Geometry
+    from symgeo.geometry.recognition.facts import Recognition
     from symgeo.geometry.singular import SingularLocus
-    from symgeo.indexed.geometry import CopiesGeometry
-    from symgeo.recognition.facts import Recognition
-    from symgeo.section import Section
+    from symgeo.reports.report import Report
+    from symgeo.reports.section import Section
 
 
 class Manifold:
@@ -35,7 +35,7 @@ class Manifold:
 
     @cached_property
     def _geometry(self) -> "Geometry":
-        from symgeo.derivation import derive_structure
+        from symgeo.families.derivation import derive_structure
         from symgeo.geometry.geometry import Geometry
 
         if isinstance(source := self._model.source, Copies):
@@ -44,7 +44,7 @@ class Manifold:
 
     @cached_property
     def _copies(self) -> "CopiesGeometry":
-        from symgeo.indexed.geometry import CopiesGeometry
+        from symgeo.geometry.copies.geometry import CopiesGeometry
 
         return CopiesGeometry.of(self._model)
 
@@ -90,7 +90,7 @@ class Manifold:
 
     def formula(self, quantity: str, alpha: Any = None) -> Formula:
         """A quantity with its abbreviations and its conditions. α stays symbolic unless it is given."""
-        from symgeo.reading.values import exact_value, quantity_name
+        from symgeo.families.reading.values import exact_value, quantity_name
 
         quantity = quantity_name(quantity)
         if quantity not in QUANTITIES:
@@ -109,15 +109,15 @@ class Manifold:
 
             return coordinate_planes(self._geometry)
         if quantity == "efron_curvature":
-            from symgeo.sources.efron import efron_curvature
+            from symgeo.families.efron import efron_curvature
 
             return efron_curvature(self._model, self._geometry)
         if quantity == "alpha_embedding_curvature":
-            from symgeo.sources.embedding import embedding_curvature
+            from symgeo.families.embedding import embedding_curvature
 
             return embedding_curvature(self._declared, alpha)
         if self._has_symbolic_size:
-            from symgeo.indexed.notation import indexed_formula
+            from symgeo.geometry.copies.notation import indexed_formula
 
             return indexed_formula(self._copies, quantity, alpha)
         return self._geometry.formula(quantity, alpha)
@@ -169,8 +169,8 @@ class Manifold:
 
     def sectional_curvature(self, u: Any, v: Any) -> sp.Expr:
         """The curvature of the plane of two tangent vectors. Each is a coordinate, or a list of components."""
+        from symgeo.families.reading.values import tangent_vector
         from symgeo.geometry.sectional import sectional_curvature
-        from symgeo.reading.values import tangent_vector
 
         space = self._model.space
         return sectional_curvature(self._geometry, tangent_vector(u, space), tangent_vector(v, space)).to_sympy()
@@ -185,8 +185,8 @@ class Manifold:
     @cached_property
     def recognition(self) -> "Recognition":
         """Whether it is flat, of constant curvature, Einstein or a product, and which α-connections are flat."""
-        from symgeo.recognition.curvature import CopiesCurvature, FixedCurvature
-        from symgeo.recognition.facts import recognise
+        from symgeo.geometry.recognition.curvature import CopiesCurvature, FixedCurvature
+        from symgeo.geometry.recognition.facts import recognise
 
         if self._has_symbolic_size:
             return recognise(CopiesCurvature(self._copies, self.alpha))
@@ -214,7 +214,7 @@ class Manifold:
 
         `substitute` gives old parameters as formulas in the new. One that it leaves out is listed among the new.
         """
-        from symgeo.reading.calls import called_model
+        from symgeo.families.calls import called_model
 
         keys = {"family": self._declared, "substitute": substitute}
         inherited = [constant.name for constant in self.constants]
@@ -230,7 +230,7 @@ class Manifold:
 
     def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
         """The quantity at a point, as SymPy floats that are right to `digits`."""
-        from symgeo.reading.values import read_point
+        from symgeo.families.reading.values import read_point
 
         return self._evaluated(self.formula(quantity, alpha), read_point(at, self._model.space), digits).to_sympy()
 
@@ -238,7 +238,7 @@ class Manifold:
         from symgeo.numerics.evaluation import evaluate_formulas
 
         if self._has_symbolic_size:
-            from symgeo.indexed.evaluation import evaluate_indexed
+            from symgeo.geometry.copies.evaluation import evaluate_indexed
 
             return evaluate_indexed(self._copies, formula, self._model.space, point, digits)
         return evaluate_formulas([formula], self._model.space, point, digits)[0]
@@ -259,14 +259,14 @@ class Manifold:
 
     def python(self) -> str:
         """The source of a standalone NumPy module for the log-density, the score and the metric."""
-        from symgeo.export import render
-        from symgeo.export.report import code_report
+        from symgeo.reports import render
+        from symgeo.reports.report import code_report
 
         return render([code_report(self)], "python")
 
     def _sections(self, only: Sequence[str] | None, report: "Report | None" = None) -> list["Section"]:
-        from symgeo.export.report import Report
-        from symgeo.topics import sections
+        from symgeo.reports.report import Report
+        from symgeo.reports.topics.selection import sections
 
         return list(sections(self, only, report or Report(self._model)))
 
@@ -274,8 +274,8 @@ class Manifold:
         return self._render("notebook", ["metric"], {})
 
     def _render(self, format: str, only: Iterable[str] | None, options: dict[str, Any]) -> str:
-        from symgeo.export import render
-        from symgeo.export.report import build_report
+        from symgeo.reports import render
+        from symgeo.reports.report import build_report
 
         return render([build_report(self, only, **options)], format)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Union
 import sympy as sp
 
 from symgeo.algebra.ring import Generator, Monomial, Polynomial, fraction
+from symgeo.core.formula import Conditions, Formula
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
@@ -186,6 +187,12 @@ class Element:
 
     def to_sympy(self) -> sp.Expr:
         return self.field.display(self)
+
+    def formula(self, conditions: Conditions = ()) -> Formula:
+        """This as it leaves the engine, with the definitions of the names that it uses."""
+        if self.vanishes():
+            return Formula((), {}, (), conditions)
+        return Formula((), {(): self.to_sympy()}, self.field.names.where([self.to_sympy()]), conditions)
 
 
 def times(left: dict[int, int], right: dict[int, int]) -> dict[int, int]:

@@ -14,8 +14,8 @@ from symgeo.algebra.powers import Powers, Units
 from symgeo.algebra.probe import Probe
 from symgeo.algebra.ring import Generator, Monomial, Polynomial, Ring
 from symgeo.algebra.special import Special
-from symgeo.errors import MathError
-from symgeo.models.space import Space
+from symgeo.core.errors import MathError
+from symgeo.core.space import Space
 from symgeo.numerics.compiled import gaussian_tail
 
 Bindings = Mapping[sp.Symbol, sp.Expr]

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
-from symgeo.models.model import unused_name
+from symgeo.core.names import unused_name
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field

@@ -11,8 +11,8 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator, Polynomial
-from symgeo.models.space import CLOUD_DIGITS, CLOUD_SIZE
 from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.points import CLOUD_DIGITS, CLOUD_SIZE, cloud_point
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
@@ -88,7 +88,7 @@ class Probe:
         if self.sign(element) == 1 or not all(map(self._computable, element.generators)):
             return None
         places = (i for i, value in enumerate(self.values(element, CLOUD_SIZE)) if value < 0)
-        return next(map(self.field.space.cloud_point, places), None)
+        return next((cloud_point(self.field.space, i) for i in places), None)
 
     def is_negative_at_first_point(self, element: Element) -> bool:
         return bool(next(self.values(element, 1)) < 0)
@@ -135,7 +135,7 @@ class Probe:
         if generator in exact:
             return next(self.values(exact[generator], 1, point))
         if generator.expr in space.domains:
-            return flint.arb(space.cloud_point(point)[generator.expr])
+            return flint.arb(cloud_point(space, point)[generator.expr])
         if generator not in self._functions:
             symbols = list(generator.expr.free_symbols)
             function = compile_mpmath([generator.expr], symbols) if self._computable(generator) else None
@@ -146,7 +146,7 @@ class Probe:
             return flint.arb(random.Random(f"{generator.index} {point}").uniform(1, 2))
         try:
             with mpmath.workdps(CLOUD_DIGITS):
-                value = function(*(space.cloud_point(point)[symbol] for symbol in symbols))[0]
+                value = function(*(cloud_point(space, point)[symbol] for symbol in symbols))[0]
         except (ArithmeticError, ValueError, TypeError, mpmath.libmp.NoConvergence):
             return flint.arb.nan()
         if not isinstance(value, mpmath.mpf) or not mpmath.isfinite(value):

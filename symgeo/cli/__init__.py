@@ -13,7 +13,7 @@ import click
 from symgeo import __version__
 from symgeo.cli.failures import complain
 from symgeo.cli.streams import prepare_streams
-from symgeo.failures import explained
+from symgeo.core.failures import explained
 
 # The help lines stand here so that `symgeo --help` imports no command.
 COMMANDS = {

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from symgeo.errors import InputError
-from symgeo.files import check_writable, write_whole
-from symgeo.progress import stage
+from symgeo.core.errors import InputError
+from symgeo.core.files import check_writable, write_whole
+from symgeo.core.progress import stage
 
 if TYPE_CHECKING:
     from symgeo.manifold import Manifold
@@ -103,7 +103,7 @@ def format_option(*formats: str) -> Decorator:
 def load(recipe: str, settings: str | None = None) -> "Manifold":
     with stage("reading the recipe"):
         from symgeo import declare
-        from symgeo.reading.values import read_assignments
+        from symgeo.families.reading.values import read_assignments
 
         return declare.load(recipe, settings=read_assignments(settings) if settings else {})
 
@@ -113,7 +113,7 @@ def limited(timeout: float | None, function: Callable[..., Result], *args: Any, 
 
     The function stands at the top level of a module and returns something that pickles, best the finished text.
     """
-    from symgeo.workers import run_tasks
+    from symgeo.tools.workers import run_tasks
 
     (outcome,) = run_tasks([("", partial(_once, partial(function, *args, **kwargs)))], timeout=timeout)
     if outcome.error:

@@ -11,14 +11,14 @@ import click
 
 from symgeo.cli import common
 from symgeo.cli.failures import complain
-from symgeo.errors import InputError, LimitError
-from symgeo.export import Part, assemble, render, render_part
-from symgeo.progress import stage
-from symgeo.quantities import QUANTITIES, TOPICS
+from symgeo.core.errors import InputError, LimitError
+from symgeo.core.progress import stage
+from symgeo.core.quantities import QUANTITIES, TOPICS
+from symgeo.reports import Part, assemble, render, render_part
 
 if TYPE_CHECKING:
-    from symgeo.export.report import Report
-    from symgeo.workers import Outcome
+    from symgeo.reports.report import Report
+    from symgeo.tools.workers import Outcome
 
 # What writing out the finished part of a stopped derivation may take, on top of the time limit.
 GRACE_SECONDS = 5.0
@@ -58,13 +58,13 @@ def command(
     **options: Any,
 ) -> None:
     """Derive the Fisher metric, the α-connections and the curvature of each RECIPE."""
-    from symgeo.workers import run_tasks
+    from symgeo.tools.workers import run_tasks
 
     request = Request(_fragment_of(format) if fragment else format, len(recipes) > 1, **options)
     if format == "python":
         _check_python(request)
     if request.several:
-        for module in ("declare", "reading.recipe", "sources.density", "export.document"):
+        for module in ("declare", "reports.document"):
             import_module(f"symgeo.{module}")  # Once here, and not in every worker.
     outcomes = run_tasks([(r, partial(_derive, r, request)) for r in recipes], timeout=timeout, jobs=jobs)
     failures = [(recipe, outcome.error) for recipe, outcome in zip(recipes, outcomes) if outcome.error]
@@ -97,7 +97,7 @@ def _check_python(request: Request) -> None:
 def _derive(recipe: str, request: Request) -> Iterator[Any]:
     """Each step of the report as it is finished, in case the work is stopped, and last the text."""
     manifold = common.load(recipe, request.settings)
-    from symgeo.export.report import code_report, growing_reports
+    from symgeo.reports.report import code_report, growing_reports
 
     if request.format == "python":
         report = code_report(manifold)
@@ -118,7 +118,7 @@ def _written(report: "Report", request: Request) -> "Part | str":
 
 def _salvaged(outcome: "Outcome", request: Request, timeout: float | None) -> "Outcome":
     """What was finished before a limit was reached, written by a worker too: it may be what took too long."""
-    from symgeo.workers import run_tasks
+    from symgeo.tools.workers import run_tasks
 
     if not (isinstance(outcome.error, LimitError) and outcome.finished):
         return outcome

@@ -2,7 +2,7 @@
 
 import click
 
-from symgeo.errors import SymgeoError
+from symgeo.core.errors import SymgeoError
 
 
 def complain(error: SymgeoError, recipe: str = "") -> None:

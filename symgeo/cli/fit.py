@@ -55,7 +55,7 @@ def command(
 def _fitted(
     recipe: str, settings: str | None, data: str, columns: dict[str, str], start: str | None, format: str
 ) -> str:
-    from symgeo.learning.fitting import fit
+    from symgeo.tools.learning.fitting import fit
 
     result = fit(load(recipe, settings), data, start=start, columns=columns)
     return result.json() if format == "json" else str(result)

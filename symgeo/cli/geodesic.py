@@ -6,8 +6,8 @@ import click
 
 from symgeo.cli import common
 from symgeo.cli.measurements import from_option, to_option
-from symgeo.errors import InputError
-from symgeo.plotting.pictures import check_picture
+from symgeo.core.errors import InputError
+from symgeo.tools.plotting.pictures import check_picture
 
 
 @click.command("geodesic")
@@ -31,8 +31,8 @@ def command(output: str | None, timeout: float | None, **options: Any) -> None:
 
 
 def _traced(recipe: str, settings: str | None, plot: str | None, points: int, format: str, **ends: Any) -> str:
-    from symgeo.export.measurements import write_curve, write_geodesic_equations
-    from symgeo.geodesics import geodesic, geodesic_equations
+    from symgeo.tools.geodesics import geodesic, geodesic_equations
+    from symgeo.tools.writing import write_curve, write_geodesic_equations
 
     manifold = common.load(recipe, settings)
     if not any([ends["start"], ends["end"], ends["velocity"], plot]):

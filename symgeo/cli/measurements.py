@@ -23,7 +23,7 @@ def report(measure: str, timeout: float | None, output: str | None, **options: A
 
 def _measured(measure: str, recipe: str, settings: str | None, format: str, **options: Any) -> str:
     import symgeo
-    from symgeo.export.measurements import write_measurement
+    from symgeo.tools.writing import write_measurement
 
     manifold = common.load(recipe, settings)
     result = getattr(symgeo, measure)(manifold, **options)

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from symgeo.cli import common
-from symgeo.files import write_whole
-from symgeo.plotting.pictures import check_picture, picture_bytes
+from symgeo.core.files import write_whole
+from symgeo.tools.plotting.pictures import check_picture, picture_bytes
 
 
 @click.command("plot")
@@ -28,6 +28,6 @@ def command(output: str, timeout: float | None, **options: Any) -> None:
 
 
 def _drawn(output: str, recipe: str, settings: str | None, **options: Any) -> bytes:
-    from symgeo.plotting.scalars import plot
+    from symgeo.tools.plotting.scalars import plot
 
     return picture_bytes(plot(common.load(recipe, settings), **options), output)

@@ -15,7 +15,7 @@ from symgeo.cli.common import emit, format_option
 @format_option("text", "json")
 def command(name: str | None, format: str) -> None:
     """List the recipes that ship with symgeo, or print the one called NAME as a start for your own."""
-    from symgeo.reading.shelf import recipe_path, recipes
+    from symgeo.families.reading.shelf import recipe_path, recipes
 
     paths = recipes() if name is None else {name: recipe_path(name)}
     if format == "json":

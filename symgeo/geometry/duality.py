@@ -4,12 +4,13 @@ from dataclasses import asdict, dataclass, replace
 
 import sympy as sp
 
-from symgeo.errors import MathError
-from symgeo.formula import Formula
+from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
+from symgeo.core.writing.notation import Labelled
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.structure import as_formula
 from symgeo.geometry.tensor import Tensor
-from symgeo.section import Equation, Labelled, Section, Sentence
+from symgeo.reports.section import Equation, Section, Sentence
 
 
 @dataclass(frozen=True)

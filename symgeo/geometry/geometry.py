@@ -11,9 +11,11 @@ from functools import cached_property
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.formula import Formula, Index
+from symgeo.core.formula import Conditional, Formula, Index
+from symgeo.core.progress import stage
+from symgeo.core.quantities import QUANTITIES, STANDARD
 from symgeo.geometry.inverse import Inverse, abbreviated, has_special_functions, invert
-from symgeo.geometry.structure import Conditions, Structure, as_formula, scalar
+from symgeo.geometry.structure import Structure, as_formula, scalar
 from symgeo.geometry.tensor import (
     Orbits,
     Tensor,
@@ -24,8 +26,6 @@ from symgeo.geometry.tensor import (
     symmetric_two_form,
     two_form,
 )
-from symgeo.progress import stage
-from symgeo.quantities import QUANTITIES, STANDARD
 
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
 _STEPWISE = set(STANDARD) - {"metric", "amari_chentsov"}
@@ -52,7 +52,7 @@ class Geometry:
 
     def formula(self, quantity: str, alpha: sp.Expr | None = None) -> Formula:
         kind, tensor = QUANTITIES[quantity], self._shortest(quantity, alpha)
-        conditions = self._cubic[1] if kind.needs_cubic else self.structure.conditions
+        conditions = self._cubic.conditions if kind.needs_cubic else self.structure.conditions
         with stage(f"writing the {kind.title}"):
             return as_formula((self.n,) * len(kind.indices), tensor, conditions)
 
@@ -73,14 +73,14 @@ class Geometry:
         return not self.field.names.written_out(self.tensor(quantity, alpha)[index] - self.field(claim))
 
     @cached_property
-    def _cubic(self) -> tuple[Tensor, Conditions]:
+    def _cubic(self) -> Conditional[Tensor]:
         assert self.structure.cubic is not None
         with stage("Amari-Chentsov tensor"):
             return self.structure.cubic()
 
     @property
     def amari_chentsov(self) -> Tensor:
-        return self._cubic[0]
+        return self._cubic.value
 
     @cached_property
     def _inverse(self) -> Inverse:

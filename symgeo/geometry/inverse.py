@@ -7,7 +7,7 @@ import sympy as sp
 
 from symgeo.algebra import Element
 from symgeo.algebra.linear import Echelon, TooLong, row_reduce, with_identity
-from symgeo.errors import MathError
+from symgeo.core.errors import MathError
 from symgeo.geometry.tensor import Tensor, symmetric
 
 # Curvature grows like the cube of this. Rational metrics are exempt: their long minors cancel again.

@@ -6,10 +6,10 @@ from itertools import combinations, product
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.errors import InputError, MathError
-from symgeo.formula import Formula
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.formula import Formula
 from symgeo.geometry.geometry import Geometry
-from symgeo.geometry.structure import as_formula, scalar
+from symgeo.geometry.structure import as_formula
 from symgeo.geometry.tensor import Tensor
 
 # The components that are not zero, by coordinate.
@@ -23,7 +23,7 @@ def sectional_curvature(geometry: Geometry, u: Sequence[sp.Expr], v: Sequence[sp
     curvature = _curvature(geometry, first, second)
     if curvature is None:
         raise MathError("the two vectors span no area, so they have no sectional curvature; give independent ones")
-    return as_formula((), scalar(curvature), geometry.structure.conditions)
+    return curvature.formula(geometry.structure.conditions)
 
 
 def coordinate_planes(geometry: Geometry) -> Formula:

@@ -10,14 +10,15 @@ from dataclasses import dataclass
 import mpmath
 import sympy as sp
 
-from symgeo.errors import MathError
-from symgeo.formula import Formula
-from symgeo.models.space import Point, Space
+from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.evaluation import holds
 from symgeo.numerics.landmarks import NO_VALUE
+from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Program, Undefined
-from symgeo.section import Equation, Section, Sentence
+from symgeo.reports.section import Equation, Section, Sentence
 
 SAMPLES, HALVINGS = 24, 44
 # Between these distances from the zero, a scalar that diverges even as a logarithm grows by more than `GROWTH`.
@@ -103,7 +104,7 @@ def _zero(factor: sp.Expr, space: Space) -> tuple[Point, Point] | None:
             return bool(function(*(mpmath.fdiv(value.p, value.q) for value in point.values()))[0] > 0)
 
     try:
-        points = [*space.sample(SAMPLES // 2), *space.sample(SAMPLES // 2, wide=True)]
+        points = [*sample_points(space, SAMPLES // 2), *sample_points(space, SAMPLES // 2, wide=True)]
         whole = {symbol: value for symbol, value in points[0].items() if space.domains[symbol].integer}
         start, sign = points[0], is_above(points[0])
         end = next((point | whole for point in points if is_above(point | whole) != sign), None)

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symgeo.algebra import Element, Field
-from symgeo.formula import Formula
+from symgeo.core.formula import Conditional, Conditions, Formula
 from symgeo.geometry.tensor import Tensor
-
-Conditions = tuple[sp.Rel, ...]
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Structure:
     field: Field
     metric: Tensor
     conditions: Conditions = ()
-    cubic: Callable[[], tuple[Tensor, Conditions]] | None = None
+    cubic: Callable[[], Conditional[Tensor]] | None = None
     dually_flat: bool = False
     dual_coordinates: Callable[[], DualCoordinates] | None = None
     log_normalizer: Callable[[], Formula] = lambda: Formula((), {})

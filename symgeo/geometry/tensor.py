@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations, combinations_with_replacement, permutations, product
 
 from symgeo.algebra import Element, Field
-from symgeo.formula import Index
+from symgeo.core.formula import Index
 
 # For each independent index, the indices that it determines, with their signs.
 Orbits = Iterable[tuple[Index, Iterable[tuple[Index, int]]]]

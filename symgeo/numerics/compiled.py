@@ -8,7 +8,7 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from symgeo.errors import MathError
+from symgeo.core.errors import MathError
 
 Number = Any
 Step = Callable[[list[Number]], Number]

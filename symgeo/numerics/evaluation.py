@@ -8,9 +8,9 @@ from functools import reduce
 import mpmath
 import sympy as sp
 
-from symgeo.errors import InputError, MathError
-from symgeo.formula import Formula
-from symgeo.models.space import Point, Space
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.precision import Program, Undefined
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import mpmath
 import sympy as sp
 
-from symgeo.errors import MathError
+from symgeo.core.errors import MathError
 from symgeo.numerics import landmarks
 from symgeo.numerics.charts import Chart, Place, per_precision
 from symgeo.numerics.compiled import Number, compile_mpmath

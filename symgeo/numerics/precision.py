@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import mpmath
 import sympy as sp
 
-from symgeo.errors import MathError
+from symgeo.core.errors import MathError
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.integrals import compile_estimates
 from symgeo.numerics.landmarks import NO_VALUE

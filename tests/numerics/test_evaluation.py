@@ -4,11 +4,10 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, oo
 
-from symgeo.errors import InputError, MathError
-from symgeo.formula import Formula
-from symgeo.models.space import Domain, Space
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Domain, Space
 from symgeo.numerics.evaluation import evaluate_formulas
-from symgeo.numerics.scan import lowest_value
 
 a, b, x, y, alpha, first, second = sp.symbols("a b x y alpha I_1 I_2", real=True)
 SPACE = Space({a: Domain(), b: Domain(sp.S.Zero, closed=(True, False))})
@@ -93,19 +92,3 @@ def test_named_integrals_may_use_each_other():
 def test_digits_are_limited(digits):
     with pytest.raises(InputError, match="1 to 1000"):
         value(a, 1, digits=digits)
-
-
-def test_scan_finds_a_negative_tail():
-    lowest, place = lowest_value((50 - x) * exp(-a * x), {x: Domain(sp.S.Zero)}, {a: sp.S.One})
-    assert lowest < 0
-    assert place[x] > 50
-
-
-def test_scan_counts_a_complex_value_as_negative():
-    triangle = {x: Domain(sp.S.Zero, sp.S.One), y: Domain(sp.S.Zero, x)}
-    assert lowest_value(sp.sqrt(x - 2 * y), triangle, {})[0] < 0
-    assert lowest_value(sp.sqrt(x - y), triangle, {})[0] > 0
-
-
-def test_scan_is_not_misled_by_rounding():
-    assert lowest_value(sp.cosh(x) ** 2 - sp.sinh(x) ** 2 - sp.S.Half, {x: Domain()}, {})[0] >= 0

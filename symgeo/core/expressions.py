@@ -1,0 +1,62 @@
+"""Walks over SymPy expressions, and replacements in them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import sympy as sp
+
+
+def nodes(expressions: Iterable[sp.Basic]) -> set[sp.Basic]:
+    """Every sub-expression. One that is shared is visited once, which SymPy's `atoms` does not promise."""
+    found = set(expressions)
+    pending = list(found)
+    while pending:
+        for argument in pending.pop().args:
+            if argument not in found:
+                found.add(argument)
+                pending.append(argument)
+    return found
+
+
+Definitions = dict[sp.Symbol, sp.Expr]
+
+
+def needed(where: Definitions, formulas: Iterable[sp.Basic]) -> Definitions:
+    if not where:
+        return {}
+    wanted = nodes(formulas)
+    for symbol, definition in reversed(where.items()):
+        if symbol in wanted:
+            wanted |= nodes([definition])
+    return {symbol: definition for symbol, definition in where.items() if symbol in wanted}
+
+
+def occurrences(formulas: Iterable[sp.Basic]) -> Counter[sp.Basic]:
+    """How often each part would be written if every repeated part around it had a name."""
+    counts: Counter[sp.Basic] = Counter()
+    pending = list(formulas)
+    while pending:
+        node = pending.pop()
+        counts[node] += 1
+        if counts[node] == 1 and is_transparent(node):
+            pending.extend(node.args)
+    return counts
+
+
+def is_transparent(node: sp.Basic) -> bool:
+    """Whether its parts keep their meaning outside it, unlike those of an integral, a derivative or a case."""
+    if isinstance(node, sp.Piecewise | sp.hyper | sp.meijerg | sp.core.function.AppliedUndef):
+        return False
+    return type(node) in (sp.Add, sp.Mul, sp.Pow) or isinstance(node, sp.Function)
+
+
+def rebuilt(node: sp.Expr, arguments: Sequence[sp.Expr]) -> sp.Expr:
+    """The node with other arguments, in the form that the engine chose: SymPy's evaluation is slow and reorders."""
+    if len(arguments) == len(node.args) and all(new is old for new, old in zip(arguments, node.args)):
+        return node
+    return node.func(*arguments, evaluate=False)
+
+
+def substituted(expr: sp.Basic, images: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
+    """`xreplace` is the quick way, but only `subs` knows that ∂f/∂a must be taken before a is replaced."""
+    return expr.subs(images, simultaneous=True).doit() if expr.has(sp.Derivative) else expr.xreplace(images)

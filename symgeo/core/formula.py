@@ -1,0 +1,52 @@
+"""A derived quantity as it leaves the engine: plain SymPy, with no tie to the algebra that made it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import sympy as sp
+
+Index = tuple[int, ...]
+Conditions = tuple[sp.Rel, ...]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Conditional(Generic[T]):
+    """A result on its way through the engine, and what must hold for it beyond the declared domains."""
+
+    value: T
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The components of a tensor; a scalar has the one index `()`.
+
+    `components` holds every non-zero component, those equal by symmetry too. They may use the symbols that `where`
+    defines, each definition using only earlier ones. Whatever has no closed form is an `Integral` or a `Sum` in a
+    definition. `conditions` is what must hold, beyond the declared domains, for the quantity to exist.
+    """
+
+    shape: tuple[int, ...]
+    components: Mapping[Index, sp.Expr]
+    where: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
+    conditions: Conditions = ()
+
+    @property
+    def closed_form(self) -> bool:
+        formulas = [*(definition for _, definition in self.where), *set(self.components.values())]
+        return not any(formula.has(sp.Integral, sp.Sum) for formula in formulas)
+
+    def to_sympy(self) -> sp.Expr | sp.ImmutableMatrix | sp.ImmutableDenseNDimArray:
+        """An expression, a matrix or an array, with the definitions written in."""
+        written: dict[sp.Symbol, sp.Expr] = {}
+        for symbol, definition in self.where:
+            written[symbol] = definition.xreplace(written)
+        entries = {entry: entry.xreplace(written) if written else entry for entry in set(self.components.values())}
+        if not self.shape:
+            return entries.get(self.components.get(()), sp.S.Zero)
+        array = sp.MutableDenseNDimArray.zeros(*self.shape)
+        for index, entry in self.components.items():
+            array[index] = entries[entry]
+        return sp.ImmutableMatrix(array.tolist()) if len(self.shape) == 2 else sp.ImmutableDenseNDimArray(array)

@@ -1,0 +1,1 @@
+"""Formulas on one line, for reports and for generated code alike."""

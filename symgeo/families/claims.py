@@ -1,0 +1,58 @@
+"""The formulas under `expect`."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+import sympy as sp
+
+from symgeo.core.formula import Index
+from symgeo.core.quantities import QUANTITIES
+from symgeo.families.model import Model
+from symgeo.families.reading.context import Context
+from symgeo.families.reading.nodes import Node, nested_lists
+from symgeo.families.reading.values import quantity_name
+
+
+def read_claims(node: Node, context: Context, model: Model) -> dict[str, dict[Index, sp.Expr]]:
+    alpha = {name: model.alpha for name in (model.alpha.name, "alpha", "α") if name not in context}
+    names, claims = [coordinate.name for coordinate in model.space.coordinates], {}
+    for key, claim in node.entries("`expect`", "scalar_curvature: -1").items():
+        with claim.key.blamed():
+            quantity = quantity_name(key)
+        if quantity not in QUANTITIES or quantity in claims:
+            raise claim.key.error(f"{quantity} cannot be claimed here; name each tensor or scalar once")
+        claims[quantity] = dict(_entries(claim, len(QUANTITIES[quantity].indices), names, context.within(alpha)))
+    return claims
+
+
+def read_claims_of(expect: Mapping[str, Any], model: Model) -> dict[str, dict[Index, sp.Expr]]:
+    """Claims from Python. An entry's key may be a tuple of coordinates."""
+
+    def plain(claim: Any) -> Any:
+        if not isinstance(claim, Mapping):
+            return nested_lists(claim)
+        return {",".join(map(str, key)) if isinstance(key, tuple) else key: entry for key, entry in claim.items()}
+
+    names = {symbol.name: symbol for symbol in model.space.domains} | {s.name: v for s, v in model.abbreviations}
+    return read_claims(Node.of({key: plain(c) for key, c in expect.items()}), Context({}, {}, {}).within(names), model)
+
+
+def _entries(node: Node, rank: int, names: list[str], context: Context) -> Iterator[tuple[Index, sp.Expr]]:
+    """From nested lists, from lines such as `mu,sigma: 0`, or from one formula: a matrix, or 0 for every entry."""
+    if rank and isinstance(node.value, dict):
+        for key, entry in node.value.items():
+            labels = key.replace(",", " ").split()
+            if len(labels) != rank or not set(labels) <= set(names):
+                raise entry.key.error(f"an entry is named by {rank} of {', '.join(names)}, with commas between")
+            yield tuple(map(names.index, labels)), context.formula(entry)
+    elif rank and isinstance(node.value, list) and len(node.value) == len(names):
+        for i, part in enumerate(node.value):
+            yield from (((i, *index), entry) for index, entry in _entries(part, rank - 1, names, context))
+    elif not rank:
+        yield (), context.formula(node)
+    else:
+        value, indices = context.matrix(node), list(product(range(len(names)), repeat=rank))
+        if len(value) != len(indices) and list(value) != [0]:
+            raise node.error(f"this tensor has {rank} indices, each over {', '.join(names)}; list it by rows")
+        yield from zip(indices, value if len(value) == len(indices) else [sp.S.Zero] * len(indices))

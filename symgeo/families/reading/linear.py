@@ -1,0 +1,205 @@
+"""Arithmetic on the values of a formula: scalars, matrices, and vectors whose length is a symbol."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.families.reading import limits
+
+Value = Any
+PLACE = sp.Dummy("i", integer=True)
+
+
+@dataclass(frozen=True)
+class LongVector:
+    """`entry` is the one at `PLACE`, which runs from 1 to the symbol `length`."""
+
+    entry: sp.Expr
+    length: sp.Symbol
+    row: bool = False
+
+
+class Periodic(sp.ImmutableDenseMatrix):
+    """The sites of a lattice, whose indices wrap around."""
+
+
+def is_array(value: Value) -> bool:
+    return isinstance(value, sp.MatrixBase | LongVector)
+
+
+def scalar(value: Value) -> sp.Expr:
+    if isinstance(value, sp.MatrixBase) and value.shape == (1, 1):
+        return value[0]
+    if is_array(value) or not isinstance(value, sp.Expr):
+        raise InputError(f"{_described(value)} stands where a number is needed")
+    return value
+
+
+def matrix(value: Value) -> sp.ImmutableMatrix:
+    if isinstance(value, LongVector):
+        raise InputError(f"this needs a fixed size; give {value.length} a value, as in --set {value.length}=3")
+    return value if isinstance(value, sp.MatrixBase) else sp.ImmutableMatrix([scalar(value)])
+
+
+def add(terms: Sequence[Value]) -> Value:
+    if not any(is_array(term) and not _is_single(term) for term in terms):
+        total = sp.Add(*map(scalar, terms))
+        return sp.ImmutableMatrix([total]) if all(map(is_array, terms)) and terms else total
+    if len(set(map(_described, terms))) > 1:
+        raise InputError(f"cannot add {' and '.join(dict.fromkeys(map(_described, terms)))}")
+    if isinstance(terms[0], LongVector):
+        return replace(terms[0], entry=sp.Add(*(term.entry for term in terms)))
+    return sp.ImmutableMatrix(*terms[0].shape, [sp.Add(*entries) for entries in zip(*terms)])
+
+
+def multiply(factors: Sequence[Value]) -> Value:
+    # One product of all scalars, since SymPy would multiply out 2*(x - mu) if it met the two alone.
+    scalars, product = [], None
+    for factor in factors:
+        if not is_array(factor):
+            scalars.append(scalar(factor))
+        elif product is None:
+            product = factor
+        elif not is_array(product := _matrix_product(product, factor)):
+            scalars, product = [*scalars, product], None
+    factor = sp.Mul(*scalars)
+    limits.check_result(factor)
+    return factor if product is None else entrywise(lambda entry: factor * entry, product)
+
+
+def _matrix_product(left: Value, right: Value) -> Value:
+    if isinstance(left, LongVector) and isinstance(right, LongVector) and left.row and not right.row:
+        return dot(left, right)
+    left, right = matrix(left), matrix(right)
+    if _is_single(left) or _is_single(right):
+        single, other = (left, right) if _is_single(left) else (right, left)
+        return other.applyfunc(lambda entry: single[0] * entry)
+    if left.cols != right.rows:
+        raise InputError(f"cannot multiply {_described(left)} by {_described(right)}; is a transpose missing?")
+    entries = [dot(left.row(i), right.col(j)) for i in range(left.rows) for j in range(right.cols)]
+    return entries[0] if len(entries) == 1 else sp.ImmutableMatrix(left.rows, right.cols, entries)
+
+
+def power(base: Value, exponent: sp.Expr) -> Value:
+    if is_array(base) and not _is_single(base):
+        if exponent not in (-1, 1, 2):
+            raise InputError(f"{_described(base)} can be raised to -1 or 2, or transposed by ^T, but not to {exponent}")
+        return inverse(base) if exponent == -1 else multiply([_square(base)] * exponent)
+    limits.check_power(scalar(base), exponent)
+    limits.check_result(result := scalar(base) ** exponent)
+    return sp.ImmutableMatrix([result]) if is_array(base) else result
+
+
+def entrywise(function: Callable[[sp.Expr], sp.Expr], array: Value) -> Value:
+    if isinstance(array, LongVector):
+        return replace(array, entry=function(array.entry))
+    return sp.ImmutableMatrix(*array.shape, [function(entry) for entry in array])
+
+
+def entry(array: Value, indices: Sequence[sp.Expr]) -> sp.Expr:
+    """Indices count from 1."""
+    if not is_array(array):
+        raise InputError(f"{array} has no entries; write round brackets for grouping, or declare it as a vector")
+    if isinstance(array, LongVector) and len(indices) == 1:
+        return array.entry.xreplace({PLACE: indices[0]})
+    array = matrix(array)
+    sizes = (len(array),) if len(indices) == 1 and 1 in array.shape else array.shape
+    if len(indices) != len(sizes) or not all(index.is_Integer for index in indices):
+        raise InputError(f"an entry of {_described(array)} is named by {len(sizes)} whole number(s), not by {indices}")
+    if not isinstance(array, Periodic) and not all(1 <= index <= size for index, size in zip(indices, sizes)):
+        raise InputError(f"{_described(array)} has no entry {list(indices)}; indices count from 1")
+    places = tuple((int(index) - 1) % size for index, size in zip(indices, sizes))
+    return array[places if len(places) > 1 else places[0]]
+
+
+def transpose(value: Value) -> Value:
+    return replace(value, row=not value.row) if isinstance(value, LongVector) else matrix(value).T
+
+
+def determinant(value: Value) -> sp.Expr:
+    square = _square(value)
+    if all(entry.is_Symbol or entry.is_Rational for entry in square):
+        domain_matrix = square.to_DM()
+        return domain_matrix.domain.to_sympy(domain_matrix.charpoly()[-1]) * (-1) ** square.rows
+    return square.det(method="laplace")
+
+
+def inverse(value: Value) -> sp.ImmutableMatrix:
+    square = _square(value)
+    if (whole := determinant(square)) == 0:
+        raise InputError("the matrix has no inverse")
+    if square.rows == 1:
+        return sp.ImmutableMatrix([1 / whole])
+    return sp.ImmutableMatrix(
+        *square.shape, lambda i, j: (-1) ** (i + j) * determinant(square.minor_submatrix(j, i)) / whole
+    )
+
+
+def dot(left: Value, right: Value) -> sp.Expr:
+    if isinstance(left, LongVector) and isinstance(right, LongVector) and left.length == right.length:
+        return total(replace(left, entry=left.entry * right.entry))
+    if len(matrix(left)) != len(matrix(right)):
+        raise InputError(f"{_described(left)} and {_described(right)} differ in length")
+    return sp.Add(*(a * b for a, b in zip(matrix(left), matrix(right))))
+
+
+def total(value: Value, over: type = sp.Sum) -> sp.Expr:
+    if isinstance(value, LongVector):
+        index = sp.Dummy("i", integer=True)
+        return over(entry(value, [index]), (index, 1, value.length))
+    return (sp.Add if over is sp.Sum else sp.Mul)(*matrix(value))
+
+
+def size(value: Value, most: int = limits.ARRAY_ENTRIES) -> int:
+    if not scalar(value).is_Integer or value < 1:
+        remedy = f"give it a value, as in --set {value}=3" if value.is_Symbol else "it is a whole number from 1"
+        raise InputError(f"{value} is not a fixed size; {remedy}")
+    if value > most:
+        raise limits.past(f"the size {value}", most)
+    return int(value)
+
+
+def _square(value: Value) -> sp.ImmutableMatrix:
+    square = matrix(value)
+    if not square.is_square:
+        raise InputError(f"{_described(square)} is not square")
+    if square.rows > limits.MATRIX_SIZE:
+        raise limits.past("the size of a matrix", limits.MATRIX_SIZE)
+    return square
+
+
+def _is_single(value: Value) -> bool:
+    return isinstance(value, sp.MatrixBase) and value.shape == (1, 1)
+
+
+def _described(value: Value) -> str:
+    if isinstance(value, LongVector):
+        return f"a {'row' if value.row else 'vector'} of length {value.length}"
+    if isinstance(value, sp.MatrixBase):
+        return f"a vector of length {value.rows}" if value.cols == 1 else f"a {value.rows}×{value.cols} matrix"
+    return "a number" if isinstance(value, sp.Expr) else "a list" if isinstance(value, tuple) else "a comparison"
+
+
+def _diagonal(*entries: Value) -> sp.ImmutableMatrix:
+    flat = [entry for value in entries for entry in matrix(value)]
+    size(sp.Integer(len(flat)))
+    return sp.ImmutableMatrix(sp.diag(*flat))
+
+
+ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **dict.fromkeys(["det", "Determinant"], determinant),
+    **dict.fromkeys(["trace", "tr", "Trace"], lambda value: _square(value).trace()),
+    **dict.fromkeys(["transpose", "Transpose"], transpose),
+    **dict.fromkeys(["inv", "inverse", "Inverse"], inverse),
+    **dict.fromkeys(["eye", "Identity"], lambda count: sp.ImmutableMatrix(sp.eye(size(count)))),
+    "ones": lambda count: sp.ImmutableMatrix([1] * size(count)),
+    "Matrix": matrix,
+    "diag": _diagonal,
+    "dot": dot,
+    "norm": lambda value: sp.sqrt(dot(value, value)),
+    "sum": lambda value: total(value),
+    "prod": lambda value: total(value, sp.Product),
+}

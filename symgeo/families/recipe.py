@@ -1,0 +1,80 @@
+"""A whole recipe as a model."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+
+from symgeo.families.claims import read_claims
+from symgeo.families.model import Model
+from symgeo.families.reading.context import ROLES, Context
+from symgeo.families.reading.document import read_document
+from symgeo.families.reading.nodes import Node
+from symgeo.families.reading.shelf import recipe_path
+
+FORMAT = 1
+# The key of a source → the module in `reading.sources` whose function of that name reads it, and its further keys.
+SOURCES = {
+    "density": ("basic", ("variables", "normalize")),
+    "probabilities": ("basic", ("normalize",)),
+    "potential": ("basic", ()),
+    "metric": ("basic", ()),
+    "divergence": ("basic", ()),
+    "hamiltonian": ("lattices", ("variables",)),
+    "transfer_matrix": ("lattices", ()),
+    "regression": ("regression", ("variables", "input_density", "noise", "response")),
+    "family": ("subfamily", ("substitute", "set")),
+}
+_TEXTS = ("name", "description", "reference")
+_FURTHER = list(dict.fromkeys(key for _, keys in SOURCES.values() for key in keys))
+_KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "assume", "expect", *_TEXTS, "format"]))
+_SYNONYMS = {"normalise": "normalize", "variable": "variables", "parameter": "parameters", "constant": "constants"}
+
+
+def read_recipe(name: str | os.PathLike[str], settings: Mapping[str, Any]) -> Model:
+    path = recipe_path(name)
+    model = read_model(read_document(path, str(path)), settings)
+    return replace(model, name=model.name or Path(path).stem)
+
+
+def read_model(root: Node, settings: Mapping[str, Any], own: Mapping[str, sp.Basic] | None = None) -> Model:
+    fields = root.fields("a recipe", _KEYS, _SYNONYMS)
+    if "format" in fields and fields["format"].text("`format`") != str(FORMAT):
+        raise fields["format"].error(f"this release reads recipes of format {FORMAT}; upgrade symgeo")
+    source = _source_key(root, fields)
+    try:
+        context = Context(fields, settings, own or {})
+        with fields[source].blamed():
+            model = getattr(import_module(f"symgeo.families.reading.sources.{SOURCES[source][0]}"), source)(context)
+        texts = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
+        model = replace(model, abbreviations=_printable(context, model), **texts)
+        if context.fixes_parameters:
+            return model  # The claims are about the whole family.
+        return replace(model, claims=read_claims(context.field("expect"), context, model))
+    except RecursionError as error:
+        raise root.error("the formulas and their abbreviations are nested beyond the limit; flatten them") from error
+
+
+def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
+    given = [key for key in fields if key in SOURCES]
+    if not given:
+        raise root.error(f"the recipe has no source; add one of {', '.join(SOURCES)}")
+    if len(given) > 1:
+        raise fields[given[1]].key.error(f"a recipe has one source, but this has {' and '.join(given)}; remove one")
+    for key in _FURTHER:
+        if key in fields and key not in SOURCES[given[0]][1] and not fields[key].is_blank:
+            raise fields[key].key.error(f"`{key}` has no meaning beside `{given[0]}`; remove it")
+    if "parameters" not in fields and given != ["regression"]:
+        raise root.error("the recipe has no `parameters`; list them, each with its domain")
+    if fields[given[0]].is_blank:
+        raise fields[given[0]].key.error(f"`{given[0]}` is empty")
+    return given[0]
+
+
+def _printable(context: Context, model: Model) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
+    known = {*model.space.domains, *getattr(model.source, "variables", ())}
+    return tuple((name, value) for name, value in context.abbreviations() if value.free_symbols <= known)

@@ -1,0 +1,96 @@
+"""Finds the one factor f in a density that is written with indexed sums and products: p = Π_i f(x_i; θ_i, φ)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.space import Domain, Space
+from symgeo.families.model import Density
+from symgeo.families.models.copies import Copies, refusal
+
+Declared = Mapping[sp.Symbol | sp.IndexedBase, Domain]
+
+
+def find_copies(
+    formula: sp.Expr,
+    count: sp.Symbol,
+    variables: Declared,
+    parameters: Declared,
+    constants: Mapping[sp.Symbol, Domain] | None = None,
+    assume: Iterable[sp.Rel] = (),
+    normalize: bool = False,
+) -> tuple[Copies, Space]:
+    """The source and the space of a model with `count` left symbolic.
+
+    A vector of length `count` is declared as an `IndexedBase`, with the domain of its entries; its label stands for one
+    entry in the result. Sums and products run over 1..count or over 0..count − 1.
+    """
+    vectors = {base: base.label for base in [*variables, *parameters] if isinstance(base, sp.IndexedBase)}
+    splitter = _Splitter(count, {base.name: label for base, label in vectors.items()})
+    for variable in variables:
+        if variable not in vectors:
+            raise splitter.refusal(f"the variable {variable} is not a vector of length {count}")
+    factor = Density(splitter.factor(formula), {vectors[x]: domain for x, domain in variables.items()}, normalize)
+    constants = {count: Domain(sp.S.One, integer=True), **(constants or {})}
+    space = Space({vectors.get(p, p): domain for p, domain in parameters.items()}, constants, tuple(assume))
+    own = tuple(vectors[p] for p in parameters if p in vectors)
+    for symbol, domain in space.domains.items():
+        if symbol not in own and domain.free_symbols & set(own):
+            raise splitter.refusal(f"the domain of {symbol} depends on a vector")
+    return Copies(factor, own, count), space
+
+
+@dataclass(frozen=True)
+class _Splitter:
+    count: sp.Symbol
+    entries: Mapping[str, sp.Symbol]
+
+    def factor(self, expr: sp.Expr) -> sp.Expr:
+        """The f with expr = Π_i f_i."""
+        if isinstance(expr, sp.Product):
+            return self._body(expr)
+        if expr.is_Mul:
+            return sp.Mul(*map(self.factor, expr.args))
+        base, exponent = expr.as_base_exp()
+        if not _is_indexed(base) and (_is_indexed(exponent) or exponent.has(self.count)):
+            return base ** self.term(exponent)
+        if exponent != 1 and not _is_indexed(exponent) and base.has(self.count):
+            return self.factor(base) ** exponent
+        if _is_indexed(expr):
+            raise self.refusal(f"{expr} is not a product over the entries")
+        return expr ** (1 / self.count)
+
+    def term(self, expr: sp.Expr) -> sp.Expr:
+        """The h with expr = Σ_i h_i."""
+        if isinstance(expr, sp.Sum):
+            return self._body(expr)
+        if expr.is_Add:
+            return sp.Add(*map(self.term, expr.args))
+        if isinstance(expr, sp.log) and expr.has(self.count):
+            return sp.log(self.factor(expr.args[0]))
+        if not _is_indexed(expr):
+            return sp.cancel(expr / self.count)
+        indexed = [part for part in expr.args if _is_indexed(part)]
+        if not expr.is_Mul or len(indexed) > 1:
+            raise self.refusal(f"{expr} is not a sum over the entries")
+        return sp.Mul(*(self.term(part) if part in indexed else part for part in expr.args))
+
+    def _body(self, expr: sp.Sum | sp.Product) -> sp.Expr:
+        """What is summed or multiplied, for one entry."""
+        (index, first, last), *further = expr.limits
+        if further or first not in (0, 1) or last - first + 1 != self.count:
+            raise self.refusal(f"{expr} does not run once over 1..{self.count}")
+        entries = [e for e in expr.function.atoms(sp.Indexed) if e.indices == (index,) and e.base.name in self.entries]
+        body = expr.function.xreplace({e: self.entries[e.base.name] for e in entries})
+        if _is_indexed(body) or body.has(index):
+            raise self.refusal(f"{expr.function} depends on more than the entries number {index} of the vectors")
+        return body
+
+    def refusal(self, cause: str) -> InputError:
+        return refusal(self.count, f"the density must be a product of like factors, one for each entry, but {cause}")
+
+
+def _is_indexed(expr: sp.Basic) -> bool:
+    return expr.has(sp.Indexed, sp.IndexedBase)

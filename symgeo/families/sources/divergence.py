@@ -1,0 +1,147 @@
+"""A two-point function D, differentiated on the diagonal.
+
+With D[θ : θ + v] = g_ij v^i v^j/2 + C_ijk v^i v^j v^k/6 + …, the connection Γ_ij,k = −∂_i∂_j∂′_k D and its dual are the
+α = ±1 connections of T_ijk = 2 C_ijk − ∂_i g_jk − ∂_j g_ki − ∂_k g_ij.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, product
+from math import factorial, prod
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.core.errors import MathError
+from symgeo.core.expressions import substituted
+from symgeo.core.formula import Conditional, Index
+from symgeo.core.progress import stage
+from symgeo.families.model import Model
+from symgeo.families.models.divergence import Divergence
+from symgeo.families.sources.common import describe, field_for
+from symgeo.geometry.structure import Structure
+from symgeo.geometry.tensor import Tensor, symmetric
+
+_SINGULAR_AT_ZERO = (sp.log, sp.Abs, sp.sign, sp.cot, sp.csc, sp.coth, sp.csch, sp.gamma)
+STEP = sp.Dummy("h", positive=True)
+
+
+def structure(model: Model) -> Structure:
+    assert isinstance(model.source, Divergence)
+    theta, n = model.space.coordinates, len(model.space.coordinates)
+    with stage("metric"):
+        jet = _Jet(model)
+        field = jet.field
+        if not jet.derivative(()).vanishes():
+            raise MathError(f"a divergence is 0 between equal points, but this one is {jet.derivative(()).to_sympy()}")
+        if not all(entry.vanishes() for entry in jet.tensor(1).components.values()):
+            raise MathError(
+                "a divergence is least between equal points, but this one has a slope there; check its terms"
+            )
+        g = jet.tensor(2)
+        for i in range(n):
+            if place := field.probe.negative_place(g[i, i]):
+                raise MathError(f"the divergence is negative near {describe(place)}; check its sign and the domains")
+
+    def cubic() -> Conditional[Tensor]:
+        third = jet.tensor(3)
+
+        def component(i: int, j: int, k: int) -> Element:
+            turns = (i, j, k), (j, k, i), (k, i, j)
+            return 2 * third[i, j, k] - field.sum(g[b, c].diff(theta[a]) for a, b, c in turns)
+
+        return Conditional(Tensor.build(field, symmetric(n, 3), component))
+
+    return Structure(field, g, cubic=cubic)
+
+
+class _Jet:
+    """The derivatives of D by its second point, on the diagonal.
+
+    Where the formula reads 0/0 there, as a squared distance does, they come from its series along a few lines.
+    """
+
+    def __init__(self, model: Model) -> None:
+        assert isinstance(model.source, Divergence)
+        pair, self.theta = model.source.pair, model.space.coordinates
+        self.formula = substituted(model.source.formula, {own: c for c, own in pair.first.items()})
+        self.second = list(pair.second.values())
+        self.diagonal = dict(zip(self.second, self.theta))
+        hazards = [hazard.xreplace(self.diagonal) for hazard in _hazards(self.formula, self.second)]
+        self.regular = not any(_vanishes(hazard, model) for hazard in hazards)
+        self.field = field_for(model, [substituted(self.formula, self.diagonal), *hazards] if self.regular else [])
+        self._slope, self._series = cache(self._differentiated), cache(self._expanded)
+
+    def tensor(self, rank: int) -> Tensor:
+        tensor = Tensor.build(self.field, symmetric(len(self.theta), rank), lambda *index: self.derivative(index))
+        if not self.regular:
+            line = tuple(-(i + 1) if i % 2 == 0 else i for i in range(len(self.theta)))
+            indices = product(range(len(line)), repeat=rank)
+            expected = self.field.sum(tensor[index] * prod(line[i] for i in index) for index in indices)
+            if not (self._along(line, rank) - expected).vanishes():
+                raise _not_smooth(rank)
+        return tensor
+
+    def derivative(self, index: Index) -> Element:
+        if self.regular:
+            return self.field(substituted(self._slope(index), self.diagonal))
+        if not index:
+            return self._along((1,) * len(self.theta), 0)
+        # Polarisation: a symmetric form from its values on equal arguments.
+        parts = (part for size in range(1, len(index) + 1) for part in combinations(index, size))
+        lines = ((tuple(map(part.count, range(len(self.theta)))), (-1) ** (len(index) - len(part))) for part in parts)
+        return self.field.sum(self._along(line, len(index)) * sign for line, sign in lines) / factorial(len(index))
+
+    def _differentiated(self, index: Index) -> sp.Expr:
+        return self._slope(index[:-1]).diff(self.second[index[-1]]) if index else self.formula
+
+    def _along(self, line: Index, order: int) -> Element:
+        """The derivative of D[θ : θ + h·line] by h, as h falls to 0."""
+        terms = self._series(line)
+        if any(power < order and not (power.is_Integer and power >= 0) for power in terms):
+            raise _not_smooth(order)
+        return terms.get(sp.Integer(order), self.field.zero) * factorial(order)
+
+    def _expanded(self, line: Index) -> dict[sp.Expr, Element]:
+        space = self.field.space
+        signed = {s: sp.Dummy(s.name, positive=True) for s in space.domains if space.is_positive(s)}
+        moved = substituted(self.formula, {q: p + STEP * v for q, p, v in zip(self.second, self.theta, line)})
+        try:
+            series = moved.xreplace(signed).series(STEP, 0, 4).removeO()
+        except (sp.PoleError, NotImplementedError, ValueError):
+            raise _not_smooth(2) from None
+        terms: dict[sp.Expr, Element] = {}
+        for term in sp.Add.make_args(sp.expand_mul(series.xreplace({new: old for old, new in signed.items()}))):
+            coefficient, power = term.as_coeff_exponent(STEP)
+            if coefficient.has(STEP, sp.nan, sp.zoo, sp.oo, -sp.oo):
+                raise _not_smooth(2)
+            terms[power] = terms.get(power, self.field.zero) + self.field(coefficient)
+        return {power: coefficient for power, coefficient in terms.items() if not coefficient.vanishes()}
+
+
+def _hazards(formula: sp.Expr, second: list[sp.Symbol]) -> Iterator[sp.Expr]:
+    """What must not vanish on the diagonal if the derivatives are to be taken at their word."""
+    for node in formula.atoms(sp.Pow, sp.Function, sp.Rel, sp.Max, sp.Min):
+        if not node.has(*second) or node.free_symbols - formula.free_symbols:
+            continue
+        argument = node.args[0]
+        if isinstance(node, sp.Rel | sp.Max | sp.Min):
+            yield from (a - b for a, b in combinations(node.args, 2))
+        elif isinstance(node, sp.acos | sp.acosh | sp.asin | sp.atanh):
+            yield 1 - argument**2
+        elif isinstance(node, _SINGULAR_AT_ZERO) or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0)):
+            yield argument
+
+
+def _vanishes(expr: sp.Expr, model: Model) -> bool:
+    try:
+        return field_for(model, [expr])(expr).vanishes()
+    except MathError:
+        return True
+
+
+def _not_smooth(order: int) -> MathError:
+    missing = "α-connections" if order == 3 else "metric"
+    return MathError(
+        f"the divergence is not smooth between equal points, so it has no {missing}. If it is a distance, square it"
+    )

@@ -1,0 +1,60 @@
+"""A log-partition function ψ of natural parameters: g = ∂∂ψ and T = ∂∂∂ψ."""
+
+from collections.abc import Mapping
+from itertools import combinations_with_replacement
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.core.formula import Conditional, Index
+from symgeo.families.model import Model, Potential
+from symgeo.families.sources.common import field_for
+from symgeo.geometry.structure import DualCoordinates, Structure
+from symgeo.geometry.tensor import Tensor, symmetric
+
+Derivatives = Mapping[Index, Element]
+
+
+def structure(model: Model) -> Structure:
+    assert isinstance(model.source, Potential)
+    psi, theta = _potential(model.source.formula, model), model.space.coordinates
+    field, n = psi.field, len(theta)
+    gradient, _ = _differentiated({(): psi}, theta)
+    second, closed = _differentiated(gradient, theta)
+    if any(g.function is sp.elliptic_k or g in field.names for entry in second.values() for g in entry.generators):
+        # Written out, the curvature of such a potential has thousands of terms that all but cancel.
+        second = {index: field.names.abbreviate(_name(index, theta), entry) for index, entry in second.items()}
+    third, closed_too = _differentiated(second, theta)
+    cubic = Tensor.build(field, symmetric(n, 3), lambda *index: third[index])
+    return Structure(
+        field,
+        Tensor.build(field, symmetric(n, 2), lambda *index: second[index]),
+        cubic=lambda: Conditional(cubic),
+        dually_flat=closed and closed_too,
+        dual_coordinates=lambda: DualCoordinates(tuple(map(field, theta)), tuple(gradient.values()), psi),
+    )
+
+
+def _potential(formula: sp.Expr, model: Model) -> Element:
+    if formula.has(sp.Integral):
+        from symgeo.integrals.elliptic import with_integrals
+
+        return with_integrals(formula, model.space, model.names | {model.alpha.name})
+    return field_for(model, [formula])(formula)
+
+
+def _differentiated(lower: Derivatives, theta: tuple[sp.Symbol, ...]) -> tuple[Derivatives, bool]:
+    """The derivatives of the next order by sorted index, and whether each is exactly the same in every order."""
+    indices = list(combinations_with_replacement(range(len(theta)), len(next(iter(lower))) + 1))
+    higher = {index: lower[index[:-1]].diff(theta[index[-1]]) for index in indices}
+    agree = all(
+        lower[index[:place] + index[place + 1 :]].diff(theta[i]) == higher[index]
+        for index in indices
+        for place, i in enumerate(index)
+        if i != index[-1] and i not in index[:place]
+    )
+    return higher, agree
+
+
+def _name(index: Index, theta: tuple[sp.Symbol, ...]) -> str:
+    return "_".join(["psi", *(theta[i].name for i in index)])

@@ -1,0 +1,70 @@
+"""The potential per site of an endless chain: the logarithm of the transfer matrix's largest eigenvalue."""
+
+import mpmath
+import sympy as sp
+
+from symgeo.algebra import Field
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.space import Point, Space
+from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.points import sample_points
+
+LARGEST_MATRIX = 8
+SAMPLE_POINTS = 6
+
+
+def free_energy(matrix: sp.ImmutableMatrix, space: Space) -> sp.Expr:
+    if not matrix.is_square or matrix.rows > LARGEST_MATRIX:
+        raise InputError(f"a transfer matrix is square, and the limit of its size is {LARGEST_MATRIX}")
+    points = sample_points(space, SAMPLE_POINTS)
+    with mpmath.workdps(60):
+        largest = [_largest_eigenvalue(matrix, point) for point in points]
+        for root in _roots(matrix, space):
+            if all(mpmath.almosteq(_values([root], p)[0], value, 1e-30) for p, value in zip(points, largest)):
+                return sp.log(root)
+    raise MathError(
+        "the largest eigenvalue of the transfer matrix is no root of one linear or quadratic factor of its "
+        "characteristic polynomial; declare a finite chain under `hamiltonian` instead"
+    )
+
+
+def _roots(matrix: sp.ImmutableMatrix, space: Space) -> list[sp.Expr]:
+    """The larger root of each factor of degree 1 or 2."""
+    eigenvalue = sp.Dummy("eigenvalue", positive=True)
+    stand_ins = {entry: sp.Dummy() for entry in matrix if not entry.is_Rational}
+    characteristic = matrix.applyfunc(lambda entry: stand_ins.get(entry, entry)).charpoly(eigenvalue)
+    polynomial = characteristic.as_expr().xreplace({characteristic.gen: eigenvalue})
+    polynomial = polynomial.xreplace({dummy: entry for entry, dummy in stand_ins.items()})
+    field, roots = Field.suited_to(matrix.values(), space), []
+    for factor in sp.Mul.make_args(sp.factor(sp.expand(polynomial))):
+        base = factor.as_base_exp()[0]
+        if base.has(eigenvalue):
+            leading, *rest = sp.Poly(base, eigenvalue).all_coeffs()
+            monic = [field(coefficient) / field(leading) for coefficient in rest]
+            if len(monic) == 1:
+                roots.append((-monic[0]).to_sympy())
+            elif len(monic) == 2:
+                middle = -monic[0] / 2
+                parts = [_with_cosh(part.to_sympy()) for part in (middle, middle * middle - monic[1])]
+                roots.append(parts[0] + sp.sqrt(parts[1]))
+    return roots
+
+
+def _with_cosh(expr: sp.Expr) -> sp.Expr:
+    """In hyperbolic functions of each symbol whose sign it ignores, as it does that of a field."""
+    expr = sp.expand(expr)
+    even = {s for s in expr.free_symbols if sp.expand(expr.xreplace({s: -s})) == expr}
+    growths = [growth for growth in expr.atoms(sp.exp) if growth.free_symbols <= even]
+    return sp.expand(expr.xreplace({g: sp.cosh(g.args[0]) + sp.sinh(g.args[0]) for g in growths}))
+
+
+def _largest_eigenvalue(matrix: sp.ImmutableMatrix, point: Point) -> mpmath.mpf:
+    entries = _values(list(matrix), point)
+    if any(mpmath.im(entry) or entry < 0 for entry in entries):
+        raise MathError("the transfer matrix has a negative entry in the declared domain, but it holds weights")
+    rows = mpmath.matrix([entries[i : i + matrix.cols] for i in range(0, len(entries), matrix.cols)])
+    return entries[0] if len(entries) == 1 else max(map(mpmath.re, mpmath.eig(rows, right=False)))
+
+
+def _values(formulas: list[sp.Expr], point: Point) -> list[mpmath.mpf]:
+    return compile_mpmath(formulas, list(point))(*(mpmath.fdiv(value.p, value.q) for value in point.values()))

@@ -1,0 +1,120 @@
+"""The components that recognition compares, read alike from a manifold of fixed size and from N copies."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import sympy as sp
+from mpmath import eigsy, matrix, mpf, workdps
+
+from symgeo.algebra import Element
+from symgeo.geometry.copies.geometry import CopiesGeometry
+from symgeo.geometry.geometry import Geometry
+from symgeo.geometry.tensor import riemann_like, symmetric, symmetric_two_form
+
+Pairs = Iterator[tuple[Element, Element]]
+POINTS_FOR_SIGNATURE = 16
+
+
+class FixedCurvature:
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry, self.structure, self.field = geometry, geometry.structure, geometry.field
+        self.dimension, self.dually_flat = self.field(geometry.n), self.structure.dually_flat
+        self.own: list[int] = []
+        self.count = self.field.one
+
+    def scalar(self) -> Element:
+        return self.geometry.scalar_curvature
+
+    def ricci_and_metric(self) -> Pairs:
+        return ((self.geometry.ricci[i], self.geometry.metric[i]) for i, _ in symmetric(self.geometry.n, 2))
+
+    def riemann_and_unit_sphere(self) -> Pairs:
+        """R_lkij, and g_li g_kj − g_lj g_ki."""
+        g = self.geometry.metric
+        for (l, k, i, j), _ in riemann_like(self.geometry.n):
+            yield self.geometry.lowered_riemann[l, k, i, j], g[l, i] * g[k, j] - g[l, j] * g[k, i]
+
+    def odd_part(self) -> Iterator[Element]:
+        """A, in R^(α) = R + α A + α² B."""
+        return (self.geometry._linear_part[i] for i, _ in symmetric_two_form(self.geometry.n))
+
+    def even_parts(self) -> Pairs:
+        """R and B."""
+        riemann, quadratic = self.geometry.lowered_riemann, self.geometry._quadratic_part
+        return ((riemann[i], quadratic[i]) for i, _ in riemann_like(self.geometry.n))
+
+
+class CopiesCurvature:
+    def __init__(self, geometry: CopiesGeometry, alpha: sp.Symbol) -> None:
+        self.geometry, self.structure, self.field = geometry, geometry.structure, geometry.field
+        self.dimension, self.dually_flat = geometry.dimension, False
+        self.own, self.count = geometry.own, self.field(geometry.count)
+        self._alpha = alpha
+
+    def scalar(self) -> Element:
+        return self.geometry.scalar_curvature(self.field.zero)
+
+    def ricci_and_metric(self) -> Pairs:
+        return ((self.geometry.ricci(self.field.zero, *i), self.geometry.metric(*i)) for i in self.geometry.slots(2))
+
+    def riemann_and_unit_sphere(self) -> Pairs:
+        """R^l_kij, and δ^l_i g_kj − δ^l_j g_ki."""
+        g = self.geometry.metric
+        for l, k, i, j in self.geometry.slots(4):
+            yield self.geometry.riemann(self.field.zero, l, k, i, j), g(k, j) * int(l == i) - g(k, i) * int(l == j)
+
+    def odd_part(self) -> Iterator[Element]:
+        return (linear for _, linear, _ in self._parts())
+
+    def even_parts(self) -> Pairs:
+        return ((constant, quadratic) for constant, _, quadratic in self._parts())
+
+    def _parts(self) -> Iterator[tuple[Element, Element, Element]]:
+        alpha = self.field(self._alpha)
+        for index in self.geometry.slots(4):
+            whole = self.geometry.riemann(alpha, *index)
+            quadratic = whole.diff(self._alpha).diff(self._alpha) / 2
+            linear = whole.diff(self._alpha) - 2 * alpha * quadratic
+            yield whole - alpha * linear - alpha**2 * quadratic, linear, quadratic
+
+
+Curvature = FixedCurvature | CopiesCurvature
+
+
+def is_constant(value: Element) -> bool:
+    """Whether the value is the same at every point. It may depend on the constants."""
+    space = value.field.space
+    if value.symbols.isdisjoint(space.constants) and not value.symbols.isdisjoint(space.coordinates):
+        first, second = value.field.probe.values(value, 2)
+        if first < second or first > second:
+            return False
+    return all(value.diff(u).vanishes() for u in value.symbols if u not in space.constants)
+
+
+def blocks(curvature: Curvature) -> list[list[int]]:
+    """The finest groups of coordinates such that the metric is a sum of one metric on each group."""
+    metric, coordinates = curvature.structure.metric, curvature.field.space.coordinates
+    group = [{a} for a in range(len(coordinates))]
+    for (i, j), entry in metric.components.items():
+        moving = [a for a, coordinate in enumerate(coordinates) if coordinate in entry.symbols]
+        joined = set().union(*(group[a] for a in (i, j, *moving)))
+        for a in joined:
+            group[a] = joined
+    return [sorted(members) for a, members in enumerate(group) if a == min(members)]
+
+
+def negative_directions(curvature: Curvature) -> int | None:
+    """How many eigenvalues of the metric are negative, if that is the same throughout the space."""
+    if curvature.structure.cubic:
+        return 0
+    metric, n = curvature.structure.metric, len(curvature.field.space.coordinates)
+    entries = (
+        curvature.field.probe.values(metric[index], POINTS_FOR_SIGNATURE) for index in product(range(n), repeat=2)
+    )
+    counts = set()
+    with workdps(40):
+        for values in zip(*entries):
+            if all(value.is_finite() for value in values):
+                rows = [[mpf(value.mid()) for value in values[i * n : (i + 1) * n]] for i in range(n)]
+                counts.add(sum(eigenvalue < 0 for eigenvalue in eigsy(matrix(rows), eigvals_only=True)))
+    return counts.pop() if len(counts) == 1 else None

@@ -1,0 +1,132 @@
+"""A weight seen in one variable u on a standard interval, with its logarithm taken apart."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field, Generator
+from symgeo.algebra.ring import Monomial
+from symgeo.core.space import Domain, Space
+from symgeo.integrals.conditions import Unreduced
+from symgeo.integrals.weights import ingredients, log_size
+
+LINE, HALF_LINE, UNIT = Domain(), Domain(sp.S.Zero), Domain(sp.S.Zero, sp.S.One)
+
+
+class Chart:
+    """The weight exp(`log_weight`) after x = `formula`(u), its Jacobian included. `outer` holds all but u."""
+
+    def __init__(
+        self, log_weight: Element, x: sp.Symbol, formula: sp.Expr, u: sp.Symbol, domain: Domain, outer: Space
+    ) -> None:
+        self.u, self.domain, self.outer = u, domain, outer
+        self.parent: Chart | None = None
+        self._pulled: dict[Element, Element] = {}
+        jacobian = sp.S.One if domain.integer else formula.diff(u)
+        atoms = [generator.expr for generator in log_weight.generators] + ingredients(jacobian)
+        self.field = Field.suited_to(atoms, outer.extended({u: domain}), hyperbolic=False, bindings={x: formula})
+        self.log_weight = self.field.adopt(log_weight) + log_size(jacobian, self.field)
+        self.variable = self.field(u)
+
+    @classmethod
+    def standard(cls, log_weight: Element, x: sp.Symbol, domain: Domain, outer: Space) -> "Chart":
+        """The chart that a shift and a scale lead to."""
+        lower, upper = domain.lower, domain.upper
+        if domain.integer:
+            k = sp.Dummy(x.name, integer=True)
+            if lower.is_infinite and not upper.is_infinite:
+                return cls(log_weight, x, -k, k, Domain(-upper, integer=True), outer)
+            return cls(log_weight, x, k, k, domain, outer)
+        if lower.is_infinite and upper.is_infinite:
+            return cls(log_weight, x, (u := variable(LINE)), u, LINE, outer)
+        u = variable(HALF_LINE)
+        if lower.is_infinite or upper.is_infinite:
+            return cls(log_weight, x, upper - u if lower.is_infinite else lower + u, u, HALF_LINE, outer)
+        return cls(log_weight, x, lower + (upper - lower) * u, u, UNIT, outer)
+
+    def changed(self, formula: sp.Expr, v: sp.Symbol, domain: Domain) -> "Chart":
+        """The chart in v, where u = formula(v)."""
+        chart = Chart(self.log_weight, self.u, formula, v, domain, self.outer)
+        chart.parent = self
+        return chart
+
+    def pull(self, function: Element, longest: float = inf) -> Element:
+        """A function of the original variable, in this chart. One that grows past `longest` on the way is given up."""
+        if function not in self._pulled:
+            before = self.parent.pull(function, longest) if self.parent else function
+            if self.parent and before.size > max(longest, 2 * function.size):
+                raise Unreduced
+            self._pulled[function] = self.field.adopt(before)
+        return self._pulled[function]
+
+    def is_free(self, element: Element) -> bool:
+        return self.u not in element.symbols
+
+    def moving(self, element: Element) -> list[Generator]:
+        return [generator for generator in element.generators if self.u in generator.symbols]
+
+    @cached_property
+    def powers(self) -> dict[Element, Element]:
+        """{f: c} for each factor f(u)^c of the weight."""
+        logarithms = [g for g in self.moving(self.log_weight) if g.function is sp.log]
+        below = {g for factor in self.log_weight.denominator() for g in factor.generators}
+        slopes = {g.argument: self.log_weight.partial(g) for g in logarithms if g.argument and g not in below}
+        return {factor: slope for factor, slope in slopes.items() if self.is_free(slope)}
+
+    @cached_property
+    def exponent(self) -> Element:
+        """The logarithm of the weight without its `powers`."""
+        log = self.field.powers.log
+        return self.log_weight - self.field.dot([(log(f), c) for f, c in self.powers.items()])
+
+    def cofactor(self, kernel_factors: Iterable[Element]) -> Element:
+        """The product of the weight's other powers. They must be whole and positive, so as to join the integrand."""
+        own = set(kernel_factors)
+        others = {factor: power.rational for factor, power in self.powers.items() if factor not in own}
+        if any(power is None or power < 0 or power.denominator > 1 for power in others.values()):
+            raise Unreduced
+        return self.field.product(factor ** int(power or 0) for factor, power in others.items())
+
+    def laurent(self, element: Element) -> dict[int, Element]:
+        """The coefficients of the powers of u."""
+        terms, below = element.separate([self.u])
+        if any(f != self.variable for f in below) or any(g.expr != self.u for m in terms for g, _ in m):
+            raise Unreduced
+        return {sum(n for _, n in monomial) - sum(below.values()): c for monomial, c in terms.items()}
+
+    def polynomial(self, element: Element) -> list[Element]:
+        """The coefficients of a polynomial in u, lowest first."""
+        terms = self.laurent(element)
+        if min(terms, default=0) < 0:
+            raise Unreduced
+        return [terms.get(n, self.field.zero) for n in range(max(terms, default=0) + 1)]
+
+    def terms(self, function: Element) -> tuple[dict[Monomial, Element], dict[Element, int]]:
+        """As `Element.separate`, but an exponential or a power below the line joins each monomial."""
+        terms, below = function.separate([self.u])
+        lowered = {f: (g, -n) for f, n in below.items() if (g := f.generator) and g.function is sp.exp}
+        rest = {f: n for f, n in below.items() if f not in lowered}
+        return {(*monomial, *lowered.values()): c for monomial, c in terms.items()}, rest
+
+    def read(self, monomial: Monomial, bases: list[Element], rates: list[Element]) -> tuple[list[int], list[Element]]:
+        """Read a monomial as Π baseⁿ · exp(Σ c·rate): returns the n and the c."""
+        counts, coefficients = [0] * len(bases), [self.field.zero] * len(rates)
+        for generator, power in monomial:
+            element = self.field.element(generator)
+            if element in bases:
+                counts[bases.index(element)] += power
+                continue
+            if generator.function is not sp.exp and not (generator.expr == self.u and self.domain != LINE):
+                raise Unreduced
+            ratios = [self.field.powers.log(element) / rate for rate in rates]
+            place = next((i for i, ratio in enumerate(ratios) if self.is_free(ratio)), None)
+            if place is None:
+                raise Unreduced
+            coefficients[place] += ratios[place] * power
+        return counts, coefficients
+
+
+def variable(domain: Domain) -> sp.Symbol:
+    return sp.Dummy("u", real=True) if domain == LINE else sp.Dummy("u", positive=True)

@@ -1,0 +1,128 @@
+"""Hermite's reduction: ∫ R(s) ds/√Q(s) as boundary terms plus a combination of finitely many basic integrals."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from operator import mul
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field
+from symgeo.algebra.polynomial import Poly
+
+HALF = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class Arc:
+    """The curve y² = Q(s) from `lower` to `upper`. Q is the product of the `radicands`, and has no double root."""
+
+    radicands: tuple[Poly, ...]
+    lower: Element
+    upper: Element
+
+    @property
+    def field(self) -> Field:
+        return self.lower.field
+
+    @cached_property
+    def square(self) -> Poly:
+        return _product(self.field, self.radicands)
+
+    @cached_property
+    def cofactor(self) -> Poly | None:
+        """q in Q = (s − lower)(upper − s) q, if the arc runs from one branch point to another."""
+        q, rest = divmod(self.square, Poly.of(self.field, -self.lower * self.upper, self.lower + self.upper, -1))
+        return None if rest else q
+
+    def boundary(self, top: Poly, pole: Poly, order: int) -> Element:
+        """top·√Q/pole^order between the ends. At a branch point, what the terms have in excess cancels among them."""
+        ends = [(end, sign) for end, sign in ((self.upper, 1), (self.lower, -1)) if self.square(end)]
+        return self.field.sum(
+            top(end) * self.field.sqrt(self.square(end)) * sign / pole(end) ** order for end, sign in ends
+        )
+
+
+@dataclass(frozen=True)
+class Basic:
+    """∫ top ds/(pole·√Q). Either the pole is 1 and deg top < deg Q − 1, or deg top < deg pole."""
+
+    arc: Arc
+    top: Poly
+    pole: Poly
+
+    @property
+    def symbols(self) -> frozenset[sp.Symbol]:
+        parts = [*self.arc.square.coefficients, *self.pole.coefficients, self.arc.lower, self.arc.upper]
+        return frozenset().union(*(part.symbols for part in parts))
+
+    def diff(self, parameter: sp.Symbol) -> "Reduced":
+        arc, pole, square = self.arc, self.pole, self.arc.square
+        below = pole.diff(parameter) * square + pole * square.diff(parameter) * HALF
+        top = self.top.diff(parameter) * pole * square - self.top * below
+        poles = dict.fromkeys(arc.radicands, 1) | ({pole: 2} if pole.degree else {})
+        inside, basics = reduced(arc, top, poles)
+        moving = [
+            (end, rate) for end, sign in ((arc.upper, 1), (arc.lower, -1)) if (rate := end.diff(parameter) * sign)
+        ]
+        swept = (rate * self.top(end) / (pole(end) * arc.field.sqrt(square(end))) for end, rate in moving)
+        return arc.field.sum([inside, *swept]), basics
+
+    def to_sympy(self, s: sp.Symbol) -> sp.Integral:
+        root = sp.sqrt(sp.Mul(*(radicand.to_sympy(s) for radicand in self.arc.radicands)))
+        limits = s, self.arc.lower.to_sympy(), self.arc.upper.to_sympy()
+        return sp.Integral(self.top.to_sympy(s) / (self.pole.to_sympy(s) * root), limits)
+
+
+Reduced = tuple[Element, dict[Basic, Element]]
+
+
+def reduced(arc: Arc, top: Poly, poles: Mapping[Poly, int]) -> Reduced:
+    """∫ top ds/(Π pole^order √Q), as its boundary terms and the coefficient of each basic integral."""
+    field, left = arc.field, dict(poles)
+    boundary: list[Element] = []
+    basics: dict[Basic, Element] = {}
+    for pole, order in poles.items():
+        del left[pole]
+        others = _product(field, (other for other, count in left.items() for _ in range(count)))
+        branch = not arc.square % pole
+        for lower_order in range(order - (not branch), 0, -1):
+            part = top.over(others * _exact(arc, Poly.of(field, 1), pole, lower_order, branch), pole)
+            top = (top - others * _exact(arc, part, pole, lower_order, branch)) // pole
+            boundary.append(arc.boundary(part, pole, lower_order))
+        if not branch:
+            residue = top.over(others, pole)
+            top = (top - others * residue) // pole
+            basics |= _combination(arc, residue, pole)
+    one = Poly.of(field, 1)
+    while top and top.degree >= arc.square.degree - 1:
+        part = Poly.power(field, top.degree - arc.square.degree + 1)
+        exact = _exact(arc, part, one, 0, False)
+        scale = top[top.degree] / exact[top.degree]
+        top -= exact * scale
+        boundary.append(arc.boundary(part * scale, one, 0))
+    return field.sum(boundary), basics | _combination(arc, top, one)
+
+
+def _exact(arc: Arc, part: Poly, pole: Poly, order: int, branch: bool) -> Poly:
+    """N in d(part·√Q/pole^order) = N ds/(pole^(order + 1) √Q); one power of the pole cancels at a branch point."""
+    square = arc.square
+    top = (part.slope() * square + part * square.slope() * HALF) * pole - part * square * pole.slope() * order
+    return top // pole if branch else top
+
+
+def _combination(arc: Arc, top: Poly, pole: Poly) -> dict[Basic, Element]:
+    basics, square = {}, arc.square
+    while top:
+        basis = Poly.power(arc.field, top.degree)
+        if (top.degree, pole.degree, square.degree) == (2, 0, 4):
+            # Free of residues at infinity, this one is of the second kind and needs no Π.
+            basis += Poly.of(arc.field, 0, square[3] / (2 * square[4]))
+        basics[Basic(arc, basis, pole)] = top[top.degree]
+        top -= basis * top[top.degree]
+    return basics
+
+
+def _product(field: Field, factors: Iterable[Poly]) -> Poly:
+    return reduce(mul, factors, Poly.of(field, 1))

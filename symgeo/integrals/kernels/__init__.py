@@ -1,0 +1,24 @@
+"""The kinds of integral that have a closed form. A new kind is one file here and one entry in `KERNELS`."""
+
+from symgeo.integrals.kernels.bessel import CircularKernel, ReciprocalKernel
+from symgeo.integrals.kernels.beta import BetaKernel
+from symgeo.integrals.kernels.counting import CountingKernel
+from symgeo.integrals.kernels.gamma import GammaKernel
+from symgeo.integrals.kernels.gaussian import GaussianKernel
+from symgeo.integrals.kernels.kernel import Kernel
+from symgeo.integrals.kernels.logarithmic import HarmonicKernel, PolylogKernel
+from symgeo.integrals.kernels.rational import RationalKernel
+from symgeo.integrals.kernels.stieltjes import StieltjesKernel
+
+KERNELS: list[type[Kernel]] = [
+    GammaKernel,
+    BetaKernel,
+    GaussianKernel,
+    RationalKernel,
+    ReciprocalKernel,
+    CircularKernel,
+    CountingKernel,
+    PolylogKernel,
+    HarmonicKernel,
+    StieltjesKernel,
+]

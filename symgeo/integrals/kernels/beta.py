@@ -1,0 +1,126 @@
+"""u^(a−1) (1−u)^(b−1) on (0, 1), against u^s (1−u)^t logⁱ u logʲ(1−u): derivatives of the beta function.
+
+Single terms may diverge where their sum does not, as with log² u/(1 − u)². Each term is therefore continued
+analytically, and convergence is judged from the series of the sum at each end.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial
+
+from symgeo.algebra import Element
+from symgeo.algebra.special import whole_part
+from symgeo.integrals.chart import UNIT, Chart
+from symgeo.integrals.conditions import Diverges
+from symgeo.integrals.kernels.kernel import Kernel, require
+
+SERIES_TERMS = 10
+
+
+@dataclass(frozen=True)
+class _Term:
+    """coefficient · u^(a−1) (1−u)^(b−1) logⁱ u logʲ(1−u)."""
+
+    coefficient: Element
+    a: Element
+    b: Element
+    i: int
+    j: int
+
+    def reflected(self) -> "_Term":
+        return _Term(self.coefficient, self.b, self.a, self.j, self.i)
+
+
+class BetaKernel(Kernel):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(chart.domain == UNIT)
+        (constant,), self.ends = self.exponent(0), [self.u, 1 - self.u]
+        self.cofactor = chart.cofactor(self.ends)
+        self.a, self.b = (chart.powers.get(end, self.field.zero) + 1 for end in self.ends)
+        self.norm = self._beta(self.a, self.b) if self.a.sign() == 1 == self.b.sign() else self.field.one
+        self.log_scale = constant + self.field.powers.log(self.norm)
+        self._coefficients: dict[tuple[Element, Element, int, int], Element] = {}
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        monomials, below = self.chart.terms(function * self.cofactor)
+        require(below.keys() <= {self.u, self.u - 1})
+        at_zero, at_one = below.get(self.u, 0), below.get(self.u - 1, 0)
+        logs, terms = [self.field.powers.log(end) for end in self.ends], []
+        for monomial, coefficient in monomials.items():
+            (i, j), (s, t) = self.chart.read(monomial, logs, logs)
+            terms.append(_Term(coefficient * (-1) ** at_one, self.a + s - at_zero, self.b + t - at_one, i, j))
+        needs = [*self._orders_at_zero(terms), *self._orders_at_zero([term.reflected() for term in terms])]
+        if any(need.sign() in (0, -1) for need in needs):
+            raise Diverges("the integral diverges at an end of the support")
+        positive += needs
+        weighted = [
+            (t.coefficient * (factorial(t.i) * factorial(t.j)), self._taylor(t.a, t.b, t.i, t.j)) for t in terms
+        ]
+        return self.field.dot(weighted)
+
+    def _beta(self, a: Element, b: Element) -> Element:
+        gamma = self.field.special.gamma
+        return gamma(a) * gamma(b) / gamma(a + b)
+
+    def _taylor(self, a: Element, b: Element, i: int, j: int) -> Element:
+        """The coefficient of δⁱ εʲ in B(a + δ, b + ε)/norm. At a pole, i and j start from −1."""
+        if i < -_is_pole(a) or j < -_is_pole(b):
+            return self.field.zero
+        if (a, b, i, j) not in self._coefficients:
+            self._coefficients[a, b, i, j] = self._compute_taylor(a, b, i, j)
+        return self._coefficients[a, b, i, j]
+
+    def _compute_taylor(self, a: Element, b: Element, i: int, j: int) -> Element:
+        taylor, polygamma = self._taylor, self.field.special.polygamma
+        if _is_pole(b) or (_is_pole(a + b) and not _is_pole(a)):
+            # (b + ε) B(a + δ, b + ε) = (a + b + δ + ε) B(a + δ, b + 1 + ε)
+            n = j if b else j + 1
+            right = (a + b) * taylor(a, b + 1, i, n) + taylor(a, b + 1, i - 1, n) + taylor(a, b + 1, i, n - 1)
+            return (right - taylor(a, b, i, j - 1)) / b if b else right
+        if _is_pole(a) or (j and not i):
+            return taylor(b, a, j, i)
+        if not i:
+            return self._beta(a, b) / self.norm
+
+        def slope(m: int, n: int) -> Element:
+            """The coefficient of δᵐ εⁿ in ∂ log B/∂a = ψ(a) − ψ(a + b)."""
+            return ((self.field.zero if n else polygamma(m, a)) - polygamma(m + n, a + b)) / (
+                factorial(m) * factorial(n)
+            )
+
+        return (
+            self.field.dot([(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]) / i
+        )
+
+    def _orders_at_zero(self, terms: list[_Term]) -> Iterator[Element]:
+        """For each family u^(a + n) logⁱ u with whole n, the lowest exponent plus one that does not cancel."""
+        families: dict[tuple[Element, int], list[_Term]] = {}
+        for term in terms:
+            families.setdefault((term.a - whole_part(term.a), term.i), []).append(term)
+        for (base, _), family in families.items():
+            first = min(whole_part(term.a) for term in family)
+            for n in range(first, first + SERIES_TERMS):
+                if (base + n).sign() == 1:
+                    break
+                series = [(t.coefficient, self._series(t, n - whole_part(t.a))) for t in family]
+                if not self.field.dot(series).vanishes():
+                    yield base + n
+                    break
+
+    def _series(self, term: _Term, n: int) -> Element:
+        """The coefficient of uⁿ in (1 − u)^(b−1) logʲ(1 − u)."""
+        if n < 0:
+            return self.field.zero
+        series = [self.field.one]
+        for k in range(n):
+            series.append(series[k] * (k + 1 - term.b) / (k + 1))
+        for _ in range(term.j):
+            series = [self.field.sum(series[m] * Fraction(1, m - k) for m in range(k)) for k in range(n + 1)]
+        return series[n]
+
+
+def _is_pole(z: Element) -> bool:
+    value = z.rational
+    return value is not None and value.denominator == 1 and value <= 0

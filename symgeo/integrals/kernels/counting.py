@@ -1,0 +1,78 @@
+"""Weights on the integers with (k + c) w(k+1) = (αk + β) w(k), against polynomials in k.
+
+Their sums are the exponential, binomial and logarithmic series, whole or without their first terms.
+"""
+
+from math import comb
+
+from symgeo.algebra import Element
+from symgeo.integrals.chart import Chart
+from symgeo.integrals.conditions import Diverges
+from symgeo.integrals.kernels.kernel import Kernel, require
+
+MOST_SKIPPED_TERMS = 40
+
+
+class CountingKernel(Kernel):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(chart.domain.integer and not chart.domain.lower.is_infinite)
+        field, k = self.field, chart.u
+        self.first = field(chart.domain.lower)
+        whole = {f: int(n) for f, c in chart.powers.items() if (n := c.rational) and n > 0 and n.denominator == 1}
+        whole = {f: n for f, n in whole.items() if all(generator.expr == k for generator in chart.moving(f))}
+        self.cofactor = field.product(f**n for f, n in whole.items())
+        log_weight = chart.log_weight - field.sum(field.powers.log(f) * n for f, n in whole.items())
+        self._read_ratio(field.powers.exp(field.substitute(log_weight, {k: k + 1}) - log_weight))
+        self.log_scale = field.substitute(log_weight, {k: chart.domain.lower})
+        mass = self._mass()
+        if self.first + self.c == 1:
+            self.log_scale += field.powers.log(mass)
+        self._start = 1 / mass if self.first + self.c == 1 else field.one
+        self._moments = [mass * self._start]
+
+    def _read_ratio(self, ratio: Element) -> None:
+        chart = self.chart
+        below = [f for f, n in ratio.separate([chart.u])[1].items() for _ in range(n)] or [self.u + 1 - self.first]
+        require(len(below) == 1 and len(line := chart.polynomial(below[0])) == 2)
+        self.c = line[0] / line[1]
+        above = chart.polynomial(ratio * (self.u + self.c))
+        require(len(above) <= 2)
+        self.beta, self.alpha = [*above, self.field.zero][:2]
+        if not chart.domain.upper.is_infinite:
+            require(not self.alpha * self.field(chart.domain.upper) + self.beta)
+        elif (1 - self.alpha).sign() == -1:
+            raise Diverges("the sum diverges: its terms grow")
+        require(self.alpha != 1)
+
+    def _mass(self) -> Element:
+        """Σ w(k)/w(first), as the tail of the series Σ t_j with (j + 1) t_(j+1) = (αj + r) t_j."""
+        field, skipped = self.field, (self.first + self.c - 1).rational
+        require(skipped is not None and skipped.denominator == 1 and 0 <= skipped <= MOST_SKIPPED_TERMS)
+        r = self.beta + self.alpha * (1 - self.c)
+        if not self.alpha:
+            total, terms = field.powers.exp(r), [field.one]
+        elif r:
+            total, terms = field.power(1 - self.alpha, -r / self.alpha), [field.one]
+        else:
+            total, terms = -field.powers.log(1 - self.alpha), [field.zero, self.alpha]
+        for j in range(len(terms) - 1, int(skipped or 0)):
+            terms.append(terms[j] * (self.alpha * j + r) / (j + 1))
+        require(terms[-1] and len(terms) - 1 == skipped)
+        return (total - field.sum(terms[:-1])) / terms[-1]
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        coefficients = self.chart.polynomial(function * self.cofactor)
+        positive += [1 - self.alpha]
+        return self.field.dot([(c, self._moment(n)) for n, c in enumerate(coefficients)])
+
+    def _moment(self, order: int) -> Element:
+        """Sum (k + 1)ⁿ times the recurrence over k, and solve for the highest moment."""
+        moments = self._moments
+        for n in range(len(moments) - 1, order):
+            lower = self.field.sum(
+                (self.alpha * moments[m + 1] + self.beta * moments[m]) * comb(n, m) for m in range(n)
+            )
+            edge = (self.first + self.c - 1) * self.first**n * self._start
+            moments.append((lower + (self.beta + 1 - self.c) * moments[n] + edge) / (1 - self.alpha))
+        return moments[order]

@@ -1,0 +1,47 @@
+"""u^(a−1) e^(−cu) on (0, ∞), against u^s e^(tu) logⁿ u: derivatives of the Mellin transform Γ(a)/c^a."""
+
+from symgeo.algebra import Element
+from symgeo.integrals.chart import HALF_LINE, Chart
+from symgeo.integrals.conditions import Diverges
+from symgeo.integrals.kernels.kernel import Kernel, moment_from_cumulants, require
+
+
+class GammaKernel(Kernel):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(chart.domain == HALF_LINE)
+        constant, slope = self.exponent(0, 1)
+        require(slope)
+        self.cofactor = chart.cofactor([self.u])
+        self.shape, self.rate = chart.powers.get(self.u, self.field.zero) + 1, -slope
+        if self.rate.sign() == -1:
+            require(all(generator.expr == chart.u for generator in chart.moving(self.cofactor)))
+            raise Diverges("the integral diverges: the density grows exponentially")
+        log = self.field.powers.log
+        self.norm = self.field.special.gamma(self.shape) if self.shape.sign() == 1 else self.field.one
+        self.log_scale = constant + log(self.norm) - self.shape * log(self.rate)
+        self._moments: dict[tuple[Element, Element, int], Element] = {}
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        terms, below = self.chart.terms(function * self.cofactor)
+        require(below.keys() <= {self.u})
+        log_u, keys = self.field.powers.log(self.u), []
+        for monomial in terms:
+            (logs,), (power, tilt) = self.chart.read(monomial, [log_u], [log_u, self.u])
+            keys.append((self.shape + power - below.get(self.u, 0), self.rate - tilt, logs))
+        needs = list(dict.fromkeys(need for shape, rate, _ in keys for need in (shape, rate)))
+        if any(need.sign() in (0, -1) for need in needs):
+            # Terms with different rates can cancel at 0, as in (1 − e^−u)/u.
+            require(len({rate for _, rate, _ in keys}) == 1)
+            raise Diverges("the integral diverges at an end of the support")
+        positive += needs
+        return self.field.dot([(c, self._moment(*key)) for c, key in zip(terms.values(), keys)])
+
+    def _moment(self, shape: Element, rate: Element, logs: int) -> Element:
+        if (shape, rate, logs) not in self._moments:
+            field, log = self.field, self.field.powers.log
+            cumulants = [field.special.polygamma(n, shape) - (0 if n else log(rate)) for n in range(logs)]
+            scale = field.powers.exp(self.shape * log(self.rate) - shape * log(rate))
+            mass = field.special.gamma(shape) / self.norm * scale
+            self._moments[shape, rate, logs] = mass * moment_from_cumulants(cumulants, field.one)
+        return self._moments[shape, rate, logs]

@@ -1,0 +1,66 @@
+"""exp(bu − au²) on any interval, against uⁿ exp(tu + wu²), by parts. On (0, 1), a may be 0."""
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.integrals.chart import LINE, UNIT, Chart
+from symgeo.integrals.conditions import Diverges
+from symgeo.integrals.kernels.kernel import Kernel, require
+
+
+class GaussianKernel(Kernel):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(not chart.domain.integer)
+        constant, self.b, square = self.exponent(0, 1, 2)
+        self.a, self.cofactor = -square, chart.cofactor([])
+        require(self.a or (self.b and chart.domain == UNIT))
+        if self.a.sign() == -1 and chart.domain != UNIT:
+            require(all(generator.expr == chart.u for generator in chart.moving(self.cofactor)))
+            raise Diverges("the integral diverges: the density grows exponentially")
+        self.log_norm = self._log_mass(self.a, self.b) if chart.domain == LINE else self.field.zero
+        self.log_scale = constant + self.log_norm
+        self._moments: dict[tuple[Element, Element, int], Element] = {}
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        terms, below = self.chart.terms(function * self.cofactor)
+        require(not below)
+        weighted = []
+        for monomial, coefficient in terms.items():
+            (n,), (linear, square) = self.chart.read(monomial, [self.u], [self.u, self.u**2])
+            a = self.a - square
+            require(a.sign() in ((0, 1) if self.chart.domain == UNIT else (1, None)))
+            positive += [] if self.chart.domain == UNIT else [a]
+            weighted.append((coefficient, self._moment(a, self.b + linear, n)))
+        return self.field.dot(weighted)
+
+    def _log_mass(self, a: Element, b: Element) -> Element:
+        """log ∫ over the whole line."""
+        return b**2 / (4 * a) + self.field.powers.log(self.field(sp.pi) / a) / 2
+
+    def _moment(self, a: Element, b: Element, n: int) -> Element:
+        if n < 0:
+            return self.field.zero
+        if (a, b, n) not in self._moments:
+            self._moments[a, b, n] = self._by_parts(a, b, n)
+        return self._moments[a, b, n]
+
+    def _by_parts(self, a: Element, b: Element, n: int) -> Element:
+        """From (uⁿ w)′ = (n uⁿ⁻¹ + b uⁿ − 2a uⁿ⁺¹) w."""
+        if not a:
+            return (self._ends(a, b, n) - self._moment(a, b, n - 1) * n) / b if b else self.field.one / (n + 1)
+        if n:
+            return (self._moment(a, b, n - 2) * (n - 1) + b * self._moment(a, b, n - 1) - self._ends(a, b, n - 1)) / (
+                2 * a
+            )
+        whole = self.field.powers.exp(self._log_mass(a, b) - self.log_norm)
+        if self.chart.domain == LINE:
+            return whole
+        root, erf = self.field.sqrt(a), self.field.special.erf
+        upper = erf(root - b / (2 * root)) if self.chart.domain == UNIT else self.field.one
+        return whole * (upper + erf(b / (2 * root))) / 2
+
+    def _ends(self, a: Element, b: Element, n: int) -> Element:
+        """[uⁿ w] between the ends of the interval."""
+        upper = self.field.powers.exp(b - a) if self.chart.domain == UNIT else self.field.zero
+        return upper - int(n == 0 and self.chart.domain != LINE)

@@ -1,0 +1,123 @@
+"""A weight on its variables, and integrals against it: piece by piece, and one variable at a time."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field
+from symgeo.core.formula import Conditional
+from symgeo.core.space import Space
+from symgeo.integrals.chart import Chart
+from symgeo.integrals.conditions import Unreduced, positivity, strongest
+from symgeo.integrals.kernels import Kernel
+from symgeo.integrals.orders import Variables, orders
+from symgeo.integrals.pieces import Piece, smooth_pieces
+from symgeo.integrals.remainder import Remainder
+from symgeo.integrals.search import Search
+from symgeo.integrals.weights import ingredients, log_size
+
+# A substitution that swells a factor beyond this many terms leads nowhere.
+LONGEST_FACTOR = 400
+# Each kernel that takes an inner variable starts a whole search for the outer ones.
+MOST_INNER_KERNELS = 4
+
+
+def integrate(
+    weight: sp.Expr, factors: Sequence[sp.Expr], variables: Variables, field: Field
+) -> list[Conditional[Element]]:
+    """∫ weight·factor for each factor, in `field`. The weight must not be negative; integer variables are summed."""
+    law = Law(weight, variables, field, factors)
+    return [law.integral(lambda part, i=i: [part.field(part.piece.formulas[i + 1])]) for i in range(len(factors))]
+
+
+class Law:
+    """`others` are the functions to be integrated, if they have kinks or periods that the weight does not show."""
+
+    def __init__(self, weight: sp.Expr, variables: Variables, field: Field, others: Sequence[sp.Expr] = ()) -> None:
+        self.field = field
+        whole = Piece((weight, *map(sp.S.One.__mul__, others)), variables, field.space)
+        self.parts = [Part(piece, field) for piece in smooth_pieces(whole)]
+
+    def integral(self, factors: Callable[..., Sequence[Element]], closed: bool = False) -> Conditional[Element]:
+        """∫ weight · Π factors(part). With `closed` it raises `Unreduced` rather than name an integral."""
+        found = [(part.share, term) for part in self.parts for term in part.integral(factors(part), closed)]
+        conditions = strongest((c for _, term in found for c in term.conditions), self.field)
+        return Conditional(self.field.dot([(share, term.value) for share, term in found]), conditions)
+
+
+class Part:
+    """One smooth piece, with a field of its own in which the variables are symbols."""
+
+    def __init__(self, piece: Piece, target: Field) -> None:
+        self.piece, self.target, self.field = piece, target, target
+        weight, *others = piece.formulas
+        if piece.variables or piece.case:
+            self.field = Field.suited_to([*ingredients(weight), *others], piece.space.extended(piece.variables))
+        self.share = target.product((1 + target.powers.sign(target(side))) / 2 for side in piece.case)
+        self._level = cache(self._new_level)
+
+    @cached_property
+    def log_weight(self) -> Element:
+        return log_size(self.piece.formulas[0], self.field)
+
+    def integral(self, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
+        if not self.piece.variables:
+            value = self.field.product([self.field(self.piece.formulas[0]), *factors])
+            return [Conditional(value if self.field is self.target else self.target.adopt(value))]
+        for number in range(len(self._orders)) if len(self._orders) > 1 else ():
+            with suppress(Unreduced):
+                return self._level(number).integral(factors, True)
+        return self._level(0).integral(factors, closed)
+
+    @cached_property
+    def _orders(self) -> list[Variables]:
+        return orders(self.piece)
+
+    def _new_level(self, number: int) -> "_Level":
+        return _Level(self.log_weight, self._orders[number], self.piece.space, self.target)
+
+
+class _Level:
+    """The integral over the last of some variables. Each kernel that takes it leaves a weight on the others."""
+
+    def __init__(self, log_weight: Element, variables: Variables, space: Space, target: Field) -> None:
+        self.log_weight, self.variables, self.space, self.target = log_weight, variables, space, target
+        *others, x = variables
+        self._others = {other: variables[other] for other in others}
+        self._search = Search(Chart.standard(log_weight, x, variables[x], space.extended(self._others)))
+        self._outer: dict[Kernel, _Level] = {}
+        self._scales: dict[Kernel, Element] = {}
+
+    def integral(self, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
+        with suppress(Unreduced):
+            return self._search.find(lambda kernel: self._through(kernel, factors, True))
+        if closed:
+            raise Unreduced
+        if self._others:
+            with suppress(Unreduced):
+                return self._search.find(lambda kernel: self._through(kernel, factors, False))
+        return [Conditional(self._remainder.integral(self.log_weight.field.product(factors)))]
+
+    def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
+        if len(self._outer) >= MOST_INNER_KERNELS and kernel not in self._outer:
+            raise Unreduced
+        positive: list[Element] = []
+        pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
+        value = kernel.integral(kernel.field.product(pulled), positive)
+        conditions = tuple(condition for element in dict.fromkeys(positive) for condition in positivity(element))
+        if self._others and any(condition.has(*self._others) for condition in conditions):
+            raise Unreduced
+        if not self._others:
+            if kernel not in self._scales:
+                self._scales[kernel] = kernel.field.powers.exp(kernel.log_scale)
+            return [Conditional(self.target.adopt(value * self._scales[kernel]), conditions)]
+        if kernel not in self._outer:
+            self._outer[kernel] = _Level(kernel.log_scale, self._others, self.space, self.target)
+        terms = self._outer[kernel].integral([value], closed)
+        return [Conditional(term.value, conditions + term.conditions) for term in terms]
+
+    @cached_property
+    def _remainder(self) -> Remainder:
+        return Remainder(self.log_weight, self.variables, self.space, self.target)

@@ -1,0 +1,166 @@
+"""Cuts the support where a formula switches: at kinks, at the borders of a Piecewise, and between outcomes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field
+from symgeo.core.errors import MathError
+from symgeo.core.space import Domain, Point, Space
+
+LONGEST_LISTED_RANGE = 32
+MOST_CASES = 4
+SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.KroneckerDelta, sp.Rel)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Smooth formulas, the first of them the weight, on part of the support.
+
+    Where the cut depends on the parameters, `case` lists what is positive in the part of `space` that it serves.
+    `outcome` has the values of the integer variables that the piece fixes.
+    """
+
+    formulas: tuple[sp.Expr, ...]
+    variables: Mapping[sp.Symbol, Domain]
+    space: Space
+    case: tuple[sp.Expr, ...] = ()
+    outcome: Point = field(default_factory=dict)
+
+    def replaced(self, values: Mapping[sp.Basic, sp.Basic]) -> "Piece":
+        variables = {x: domain.substituted(values) for x, domain in self.variables.items() if x not in values}
+        formulas = tuple(formula.xreplace(values) for formula in self.formulas)
+        outcome = self.outcome | {x: values[x] for x in self.variables if x in values}
+        return replace(self, formulas=formulas, variables=variables, outcome=outcome)
+
+    def narrowed(self, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> "Piece":
+        return replace(self, variables={**self.variables, x: Domain(lower, upper, self.variables[x].integer)})
+
+
+def smooth_pieces(piece: Piece) -> Iterator[Piece]:
+    if piece.formulas[0] == 0:
+        return
+    parts = _outcomes(piece)
+    if parts is None and (switch := innermost_switch(piece)) is not None:
+        parts = _decided(piece, switch)
+    if parts is None:
+        yield piece
+    for part in parts or ():
+        yield from smooth_pieces(part)
+
+
+def innermost_switch(piece: Piece) -> sp.Basic | None:
+    """A switch in a bound, or else one in a formula that depends on a variable."""
+    bounds = [bound for domain in piece.variables.values() for bound in (domain.lower, domain.upper)]
+    switches = [node for bound in bounds for node in sp.postorder_traversal(bound) if isinstance(node, SWITCHES)]
+    for formula in piece.formulas:
+        if formula.has(*SWITCHES):
+            nodes = (node for node in sp.postorder_traversal(formula) if isinstance(node, SWITCHES))
+            switches += [node for node in nodes if node.has(*piece.variables) or isinstance(node, sp.Rel)]
+    return switches[0] if switches else None
+
+
+def _outcomes(piece: Piece) -> list[Piece] | None:
+    for x, domain in piece.variables.items():
+        length = domain.upper - domain.lower if domain.integer else sp.oo
+        if length.is_Integer and length < LONGEST_LISTED_RANGE and not domain.lower.has(*piece.variables):
+            return [piece.replaced({x: domain.lower + step}) for step in range(length + 1)]
+    return None
+
+
+def _decided(piece: Piece, switch: sp.Basic) -> list[Piece]:
+    """The piece with the switch written out if it has one position there, and otherwise the piece cut smaller."""
+    test = switch.args[0] if isinstance(switch, sp.Abs | sp.sign | sp.Heaviside) else switch.args[0] - switch.args[1]
+    reached = list(piece.variables)[: max((i + 1 for i, x in enumerate(piece.variables) if test.has(x)), default=0)]
+    field = Field.suited_to([test], piece.space.extended({x: piece.variables[x] for x in reached}), hyperbolic=False)
+    sign = field(test).sign()
+    on_integers = all(piece.variables[x].integer for x in reached)
+    if sign is None and isinstance(switch, sp.Eq | sp.Ne | sp.KroneckerDelta) and not (reached and on_integers):
+        sign = 1
+    if sign is None:
+        return _cut(piece, field(test))
+    if isinstance(switch, sp.Max | sp.Min):
+        dropped = switch.args[(sign > 0) == isinstance(switch, sp.Max)]
+        value = switch.func(*(argument for argument in switch.args if argument != dropped))
+    elif isinstance(switch, sp.Abs):
+        value = sign * test
+    else:
+        value = switch.func(sign, 0) if isinstance(switch, sp.Rel | sp.KroneckerDelta) else switch.func(sign)
+    return [piece.replaced({switch: value})]
+
+
+def _cut(piece: Piece, test: Element) -> list[Piece]:
+    """Smaller pieces, on the way to ones in which `test` keeps its sign."""
+    field = test.field
+    factor = next((f for f in test.factors()[1] if f.sign() is None), test)
+    x = next((x for x in reversed(list(piece.variables)) if x in factor.symbols), None)
+    if x is None:
+        return _cases(piece, factor.to_sympy())
+    domain, points = piece.variables[x], []
+    for root in _roots(factor, x):
+        if isinstance(root, _Undecided):
+            return _cut(piece, root.test)
+        margins = [(root - field(end)) * s for end, s in ((domain.lower, 1), (domain.upper, -1)) if not end.is_infinite]
+        signs = [margin.sign() for margin in margins]
+        if None in signs and -1 not in signs:
+            return _cut(piece, margins[signs.index(None)])
+        if -1 not in signs and (domain.integer or 0 not in signs):
+            points.append(root.to_sympy())
+    if not points:
+        raise MathError(
+            f"cannot find where {factor.to_sympy()} changes sign in {x}; "
+            "write the density in cases whose borders are solved for the variable"
+        )
+    if not domain.integer:
+        return [piece.narrowed(x, a, b) for a, b in pairwise([domain.lower, points[0], domain.upper])]
+    below, above = sp.ceiling(points[0]) - 1, sp.floor(points[0]) + 1
+    ranges = [(domain.lower, below), (below + 1, above - 1), (above, domain.upper)]
+    return [piece.narrowed(x, a, b) for a, b in ranges if not (b - a).is_negative]
+
+
+def _cases(piece: Piece, test: sp.Expr) -> list[Piece]:
+    if len(piece.case) >= MOST_CASES or test in piece.case or -test in piece.case:
+        raise MathError(f"the density changes its form with the sign of {test}; state that sign under `assume`")
+    return [
+        replace(piece, space=piece.space.extended({}, [sp.Gt(side, 0, evaluate=False)]), case=(*piece.case, side))
+        for side in (test, -test)
+    ]
+
+
+@dataclass(frozen=True)
+class _Undecided:
+    """Whether there is a root depends on the sign of `test`."""
+
+    test: Element
+
+
+def _roots(element: Element, x: sp.Symbol) -> list[Element | _Undecided]:
+    """Where an element vanishes, if it is linear or quadratic in x or in one exponential, power or logarithm."""
+    field = element.field
+    terms, _ = element.separate([x])
+    moving = {generator for monomial in terms for generator, _ in monomial}
+    coefficients = {sum(n for _, n in monomial): c for monomial, c in terms.items()}
+    if len(moving) != 1 or not (max(coefficients) <= 2 or len(coefficients) == 2):
+        return []
+    (generator,), degree = moving, max(coefficients)
+    c, b, a = (coefficients.get(n, field.zero) for n in (0, 1, degree))
+    radicand = b * b - 4 * a * c if degree == 2 else -c / a
+    if degree == 1:
+        values = [radicand]
+    elif radicand.sign() != 1:
+        return [] if radicand.sign() is not None else [_Undecided(radicand)]
+    elif degree == 2:
+        values = [(field.sqrt(radicand) * s - b) / (2 * a) for s in (1, -1)]
+    else:
+        values = [field.power(radicand, field(1) / degree) * s for s in (1, -1)[: 2 - degree % 2]]
+    if generator.expr == x:
+        return list(values)
+    if generator.argument is None or generator.function not in (sp.exp, sp.log):
+        return []
+    if generator.function is sp.log:
+        inner = [field.powers.exp(value) for value in values]
+    else:
+        inner = [field.powers.log(value) for value in values if value.sign() == 1]
+    return [root for value in inner for root in _roots(generator.argument - value, x)]

@@ -1,1 +1,0 @@
-"""Spin systems as exponential families."""

@@ -1,1 +1,0 @@
-"""What the user declared, as plain immutable data."""

@@ -1,0 +1,1 @@
+"""Formulas as NumPy code, and quadrature in double precision."""

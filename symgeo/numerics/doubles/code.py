@@ -1,0 +1,98 @@
+"""Formulas as NumPy statements, with each repeated part computed once. No name reaches the source unchecked."""
+
+import builtins
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import sympy as sp
+
+from symgeo.core.expressions import Definitions, is_transparent, needed, occurrences, rebuilt
+from symgeo.core.names import GREEK
+from symgeo.numerics.doubles.printer import NumpyPrinter
+from symgeo.numerics.doubles.stable import with_stable_logs
+
+# Python's compiler recurses once for each term of a sum.
+MOST_TERMS = 60
+
+
+class Identifiers:
+    """A Python name for each symbol: its own where that is safe, `lambda_` for `lambda` and `sigma` for `σ`."""
+
+    def __init__(self, declared: Sequence[sp.Symbol], reserved: Iterable[str] = ()) -> None:
+        self._taken = {*keyword.kwlist, *dir(builtins), "np", "special", "warnings", *reserved}
+        self._names: dict[sp.Symbol, str] = {}
+        for symbol in sorted(declared, key=lambda symbol: not symbol.name.isascii()):
+            self.of(symbol)
+
+    def of(self, symbol: sp.Symbol) -> str:
+        if symbol not in self._names:
+            letters = unicodedata.normalize("NFKC", symbol.name)
+            name = "".join(GREEK[c][1:].removeprefix("var") if c in GREEK else c for c in letters)
+            # A leading underscore is kept for the helpers.
+            name = re.sub(r"\W", "_", name).lstrip("_")
+            name = name if name.isidentifier() else "x"
+            while name in self._taken:
+                name += "_"
+            self._taken.add(name)
+            self._names[symbol] = name
+        return self._names[symbol]
+
+
+class NumpyCode:
+    """The source of one module. `integrands` collects the functions that its integrals and sums call."""
+
+    def __init__(self, identifiers: Identifiers) -> None:
+        self.identifiers = identifiers
+        self.integrands: dict[tuple[sp.Basic, sp.Symbol], tuple[str, str]] = {}
+        self.printer = NumpyPrinter(self)
+        self._temporaries: dict[int, sp.Dummy] = {}
+
+    def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
+        """Assignments, and then the code of each result."""
+        where = {symbol: with_stable_logs(definition) for symbol, definition in needed(where, results).items()}
+        stable = {result: with_stable_logs(result) for result in dict.fromkeys(results)}
+        counts = occurrences([*where.values(), *(stable[result] for result in results)])
+        lines: list[str] = []
+        known: dict[sp.Basic, sp.Basic] = {}
+        numbers = count(1)
+
+        def assigned(value: sp.Basic, symbol: sp.Symbol | None = None) -> sp.Symbol:
+            if symbol is None:
+                number = next(numbers)
+                symbol = self._temporaries.setdefault(number, sp.Dummy(f"t{number}"))
+            lines.append(f"{self.identifiers.of(symbol)} = {self.printer.doprint(value)}")
+            return symbol
+
+        def shared(node: sp.Basic) -> sp.Basic:
+            if node.args and node not in known:
+                parts = [shared(part) for part in node.args] if is_transparent(node) else list(node.args)
+                while node.is_Add and len(parts) > MOST_TERMS:
+                    parts = [*parts[MOST_TERMS:], assigned(sp.Add(*parts[:MOST_TERMS], evaluate=False))]
+                value = rebuilt(node, parts)
+                known[node] = assigned(value) if counts[node] > 1 and _is_worth_a_name(node) else value
+            return known.get(node, node)
+
+        for symbol, definition in where.items():
+            assigned(shared(definition), symbol)
+        return lines, [self.printer.doprint(shared(stable[result])) for result in results]
+
+    def integrand(self, body: sp.Basic, variable: sp.Symbol) -> tuple[str, list[str]]:
+        """The name of a function of the variable and of the other symbols, and the names of those."""
+        others = sorted(self.identifiers.of(symbol) for symbol in body.free_symbols - {variable})
+        if (body, variable) not in self.integrands:
+            lines, (result,) = self.statements([body], {})
+            name = f"_integrand_{len(self.integrands) + 1}"
+            source = function_source(name, [self.identifiers.of(variable), *others], [*lines, f"return {result}"])
+            self.integrands[body, variable] = name, source
+        return self.integrands[body, variable][0], others
+
+
+def function_source(name: str, arguments: Sequence[str], lines: Iterable[str]) -> str:
+    return "\n    ".join([f"def {name}({', '.join(arguments)}):", *lines])
+
+
+def _is_worth_a_name(node: sp.Basic) -> bool:
+    return isinstance(node, sp.Expr) and not (node.is_Pow and node.exp == -1)

@@ -1,0 +1,49 @@
+"""Formulas as functions of NumPy arrays, in double precision. A derivation never imports this."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Formula
+from symgeo.numerics.doubles import runtime
+from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
+
+
+def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Symbol]) -> Callable[..., Any]:
+    """A function of one array for each symbol. They broadcast, and what is undefined is NaN, without a warning.
+
+    A `Formula` gives one array with the tensor's indices last; its conditions are not checked. A list of expressions
+    or inequalities gives a list of read-only arrays.
+    """
+    results = list(formula.components.values()) if isinstance(formula, Formula) else list(formula)
+    function = _compiled(results, dict(formula.where) if isinstance(formula, Formula) else {}, symbols)
+
+    def evaluate(*arguments: Any) -> Any:
+        arrays = runtime._floats(*arguments)
+        with np.errstate(all="ignore"):
+            values = function(*arrays)
+        if isinstance(formula, Formula):
+            return runtime._tensor(formula.shape, runtime._all(arrays), dict(zip(formula.components, values)))
+        shape = np.broadcast_shapes(*(array.shape for array in arrays))
+        return [np.broadcast_to(value, shape) for value in values]
+
+    return evaluate
+
+
+def _compiled(
+    results: list[sp.Basic], where: dict[sp.Symbol, sp.Expr], symbols: Sequence[sp.Symbol]
+) -> Callable[..., list[Any]]:
+    used = set().union(*(expr.free_symbols for expr in {*results, *where.values()}))
+    if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
+        raise InputError(f"the formula needs a value for {', '.join(unknown)}")
+    code = NumpyCode(Identifiers(symbols))
+    lines, values = code.statements(results, where)
+    arguments = [code.identifiers.of(symbol) for symbol in symbols]
+    source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
+    namespace = dict(vars(runtime))
+    # The source holds nothing but checked identifiers, numbers and the printer's own words.
+    exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
+    return namespace["_compiled"]

@@ -1,0 +1,115 @@
+"""Forms of a formula that floating point can evaluate, as functions that SymPy can still differentiate."""
+
+from collections.abc import Mapping
+
+import sympy as sp
+from sympy.core.function import ArgumentIndexError
+
+from symgeo.core.expressions import nodes
+from symgeo.core.space import Domain
+from symgeo.numerics.logarithms import GAMMA_RATIOS
+
+
+class LogSum(sp.Function):
+    """log(c₁ e^u₁ + c₂ e^u₂ + …), with the arguments c₁, u₁, c₂, u₂, …"""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        pair, is_exponent = divmod(argindex - 1, 2)
+        weight, exponent = self.args[2 * pair : 2 * pair + 2]
+        return (weight if is_exponent else 1) * sp.exp(exponent - self)
+
+
+class LogNormalCdf(sp.Function):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(-(self.args[0] ** 2) / 2 - self) / sp.sqrt(2 * sp.pi)
+
+
+class ScaledBesselI(sp.Function):
+    """I_n(x) e^−|x|."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        if argindex == 1:
+            raise ArgumentIndexError(self, argindex)
+        n, x = self.args
+        return (ScaledBesselI(n - 1, x) + ScaledBesselI(n + 1, x)) / 2 - sp.sign(x) * self
+
+
+class GammaSign(sp.Function):
+    """The sign of Γ(x)."""
+
+
+class XLogY(sp.Function):
+    """x log y, which is 0 where x is 0."""
+
+
+class Modulus(sp.Function):
+    """|x| of a real x. SymPy's `Abs` has real and imaginary parts in its derivative unless it can prove x real."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.sign(self.args[0])
+
+
+def slope(log_density: sp.Expr, coordinate: sp.Symbol) -> sp.Expr:
+    """The derivative between kinks and jumps."""
+    steps = {step: sp.Dummy() for step in log_density.atoms(sp.sign, sp.floor, sp.ceiling, sp.Heaviside)}
+    derivative = log_density.xreplace(steps).replace(sp.Abs, Modulus).diff(coordinate)
+    return derivative.xreplace({dummy: step for step, dummy in steps.items()})
+
+
+def with_zero_log_zero(log_density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
+    """For the edge of a closed domain, where x^0 is 1 at x = 0."""
+    if not any(any(domain.closed) and not domain.integer for domain in domains.values()):
+        return log_density
+    summands = []
+    for term in sp.Add.make_args(log_density):
+        logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log) and not factor.is_number]
+        summands.append(
+            XLogY(term / logs[0], *logs[0].args) if len(logs) == 1 and not (term / logs[0]).is_number else term
+        )
+    return sp.Add(*summands)
+
+
+def with_stable_logs(expr: sp.Basic) -> sp.Basic:
+    """Logarithms of what overflows or underflows are taken without forming it."""
+    logs = (node for node in nodes([expr]) if isinstance(node, sp.log))
+    stable = {log: found for log in logs if (found := _stable_log(with_stable_logs(log.args[0]))) is not None}
+    return expr.xreplace(stable) if stable else expr
+
+
+def _stable_log(x: sp.Expr) -> sp.Expr | None:
+    if isinstance(x, sp.cosh | sp.sech):
+        return LogSum(sp.S.Half, x.args[0], sp.S.Half, -x.args[0]) * (1 if isinstance(x, sp.cosh) else -1)
+    if isinstance(x, sp.besseli):
+        return sp.log(ScaledBesselI(*x.args)) + abs(x.argument)
+    if isinstance(x, sp.erfc):
+        return sp.log(2) + LogNormalCdf(-sp.sqrt(2) * x.args[0])
+    if not x.is_Add:
+        return None
+    constant, rest = x.as_coeff_Add()
+    scale, function = rest.as_coeff_Mul()
+    if isinstance(function, sp.erf) and constant == abs(scale):
+        return sp.log(2 * constant) + LogNormalCdf(sp.sqrt(2) * function.args[0] * scale / constant)
+    if isinstance(function, sp.exp) and constant == -scale:
+        return None  # e^u − 1 is left to expm1
+    pairs = [term.as_independent(sp.exp, as_Add=False) for term in x.args]
+    if not all(all(isinstance(f, sp.exp) for f in sp.Mul.make_args(rest)) or rest == 1 for _, rest in pairs):
+        return None
+    exponents = [sp.Add(*(f.exp for f in sp.Mul.make_args(rest) if f != 1)) for _, rest in pairs]
+    return LogSum(*(part for (c, _), u in zip(pairs, exponents) for part in (c, u))) if any(exponents) else None
+
+
+def in_one_exponential(term: sp.Expr) -> sp.Expr:
+    """A term of a series whose factorials and powers, each of which may overflow, meet as logarithms."""
+    others, logs = [], []
+    for factor in sp.Mul.make_args(term):
+        base, exponent = factor.as_base_exp()
+        if type(base) in GAMMA_RATIOS and exponent.is_Integer:
+            for arguments, power in zip(GAMMA_RATIOS[type(base)](*base.args), (exponent, -exponent)):
+                logs += [power * sp.loggamma(x) for x in arguments]
+                others += [GammaSign(x) for x in arguments if power.is_odd and not x.is_positive]
+        elif not exponent.is_Number:
+            logs.append(exponent * sp.log(abs(base)))
+            others.append(sp.sign(base) ** exponent)
+        else:
+            others.append(factor)
+    return sp.Mul(*others, sp.exp(sp.Add(*logs), evaluate=False))

@@ -1,0 +1,65 @@
+"""The logarithm of a density as a sum, so that it stays finite where the density itself underflows."""
+
+from collections.abc import Callable, Mapping
+
+import sympy as sp
+
+from symgeo.core.space import Domain
+
+# A function → the arguments of the gamma functions above and below in the ratio that it is.
+GAMMA_RATIOS: dict[type, Callable] = {
+    sp.gamma: lambda x: ([x], []),
+    sp.factorial: lambda n: ([n + 1], []),
+    sp.binomial: lambda n, k: ([n + 1], [k + 1, n - k + 1]),
+    sp.beta: lambda a, b: ([a, b], [a + b]),
+    sp.RisingFactorial: lambda x, k: ([x + k], [x]),
+    sp.FallingFactorial: lambda x, k: ([x + 1], [x - k + 1]),
+}
+
+
+def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
+    """log of a formula that is not negative. `loggamma` stands for log|Γ|, as in SciPy's `gammaln`."""
+
+    def log(expr: sp.Expr, unsigned: bool) -> sp.Expr:
+        """log|expr|. `unsigned` says that expr is known not to be negative."""
+        if expr.is_Mul:
+            doubtful = sum(not _is_unsigned(factor, domains) for factor in expr.args)
+            return sp.Add(*(log(factor, unsigned and doubtful == 1) for factor in expr.args))
+        if isinstance(expr, sp.exp):
+            return expr.exp
+        if expr.is_Pow:
+            # A real power with a fractional exponent has a base that is not negative.
+            whole = expr.exp.is_integer or all(domains.get(s, Domain()).integer for s in expr.exp.free_symbols)
+            fractional = not expr.exp.is_Integer if expr.exp.is_Number else not whole
+            return expr.exp * log(expr.base, fractional or (unsigned and bool(expr.exp.is_odd)))
+        if isinstance(expr, sp.Piecewise):
+            return sp.Piecewise(*((log(value, unsigned), test) for value, test in expr.args))
+        if type(expr) in GAMMA_RATIOS:
+            above, below = GAMMA_RATIOS[type(expr)](*expr.args)
+            return sp.Add(*map(_loggamma, above)) - sp.Add(*map(_loggamma, below))
+        if expr == 0:
+            return -sp.oo
+        return sp.log(expr if unsigned or _is_unsigned(expr, domains) else abs(expr))
+
+    return log(density, True)
+
+
+def _loggamma(x: sp.Expr) -> sp.Expr:
+    # SymPy would work out the factorial of a whole number, and take a negative one for a pole.
+    return sp.loggamma(x, evaluate=False) if x != 1 else sp.S.Zero
+
+
+def _is_unsigned(expr: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> bool:
+    """Whether the formula and the domains plainly show that it is not negative."""
+    if expr.is_number:
+        return bool(expr.is_extended_nonnegative)
+    if expr.is_Symbol:
+        lower = domains.get(expr, Domain()).lower
+        return bool(expr.is_nonnegative) or _is_unsigned(lower, {s: d for s, d in domains.items() if s != expr})
+    if expr.is_Pow:
+        return bool(expr.exp.is_even) or (expr.exp.is_Rational and expr.exp.q > 1) or _is_unsigned(expr.base, domains)
+    if expr.is_Add and any(expr == domains.get(s, Domain()).upper - s for s in expr.free_symbols):
+        return True
+    if expr.is_Add or expr.is_Mul or type(expr) in (sp.gamma, sp.factorial, sp.beta, sp.besseli):
+        return all(_is_unsigned(argument, domains) for argument in expr.args)
+    return isinstance(expr, sp.exp | sp.cosh | sp.sech | sp.Abs | sp.erfc)

@@ -1,0 +1,85 @@
+"""Reports as JSON: full nested lists of strings in SymPy's syntax."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symgeo.core.formula import Formula, Index
+from symgeo.core.quantities import QUANTITIES, Quantity
+from symgeo.core.writing.anatomy import negated
+from symgeo.core.writing.infix import SympyPrinter
+from symgeo.core.writing.vocabulary import Vocabulary
+from symgeo.reports.components import Components, independent_components, representative
+from symgeo.reports.report import Report
+from symgeo.reports.section import Section
+
+FORMAT = 1
+
+
+def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) -> str:
+    return _dumped(_values(sections), SympyPrinter(Vocabulary(tuple(symbols)))) + "\n"
+
+
+def write_report(report: Report) -> str:
+    model = report.model
+    tensors, where = independent_components(report, typeset=False)
+    printer = SympyPrinter(Vocabulary((*model.space.domains, *getattr(model.source, "variables", ()), *where)))
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "name": model.name,
+        "coordinates": model.space.coordinates,
+        "constants": list(model.space.constants),
+        "alpha": model.alpha,
+    }
+    if report.alpha is not None:
+        data["alpha_value"] = report.alpha
+    if report.point is not None:
+        data |= {"at": {symbol.name: value for symbol, value in report.point.items()}, "digits": report.digits}
+    if report.missing:
+        data["missing"] = {"amari_chentsov": report.missing}
+    if report.incomplete:
+        data["incomplete"] = report.incomplete
+    # With a symbolic number of coordinates, a tensor comes as a section in index notation.
+    indexed = _values(section for section in report.sections if section.key in QUANTITIES)
+    formulas = report.formulas
+    data |= {
+        "where": list(where.items()),
+        "closed_form": report.closed_form,
+        "conditions": {name: value["conditions"] for name, value in indexed.items()}
+        | {name: formula.conditions for name, formula in formulas.items()},
+        "quantities": indexed
+        | {name: _nested(formula, tensors[name], QUANTITIES[name], printer) for name, formula in formulas.items()},
+    }
+    return _dumped(data | _values(section for section in report.sections if section.key not in indexed), printer)
+
+
+def _values(sections: Iterable[Section]) -> dict[str, Any]:
+    return {section.key: section.value for section in sections}
+
+
+def _nested(formula: Formula, independent: Components, quantity: Quantity, printer: SympyPrinter) -> Any:
+    texts: dict[Index, str] = {}
+    for index in formula.components:
+        first, opposite = representative(index, quantity)
+        texts[index] = printer.doprint(negated(independent[first]) if opposite else independent[first])
+
+    def part(index: Index) -> Any:
+        if len(index) == len(formula.shape):
+            return texts.get(index, "0")
+        return [part((*index, i)) for i in range(formula.shape[len(index)])]
+
+    return part(())
+
+
+def _dumped(data: dict[str, Any], printer: SympyPrinter) -> str:
+    """A line for each key, and for each quantity: `indent` would give a line to every zero of a tensor."""
+
+    def dumped(value: Any, depth: int) -> str:
+        if not isinstance(value, dict) or not value or depth == 2:
+            return json.dumps(value, default=printer.doprint)
+        lines = [f"{'  ' * (depth + 1)}{json.dumps(key)}: {dumped(item, depth + 1)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + "\n" + "  " * depth + "}"
+
+    return dumped(data, 0)

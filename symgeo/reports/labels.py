@@ -1,0 +1,81 @@
+"""The labels of components, such as Γ^σ_μμ, for a report's tensors and for the engine's named quantities."""
+
+from collections.abc import Iterable
+
+import sympy as sp
+
+from symgeo.core.formula import Index
+from symgeo.core.quantities import QUANTITIES
+from symgeo.core.writing.notation import Labelled
+from symgeo.reports.report import Report
+
+LETTERS = {
+    "metric": "g",
+    "inverse_metric": "g",
+    "amari_chentsov": "T",
+    "christoffel": "Γ",
+    "alpha_connection": "Γ",
+    "volume_element": "vol",
+    "sectional_curvature": "K",
+    "efron_curvature": "γ",
+    "alpha_embedding_curvature": "H",
+}
+SQUARES = ("efron_curvature", "alpha_embedding_curvature")
+# A scalar whose letter the user has declared, in either spelling, goes by a word.
+IN_WORDS = {"R": "Scal", "vol": "Vol", "γ": "Efron", "H": "Emb"}
+SPELLED = {"γ": "gamma"}
+# The stem of an engine's name, as in `ginv_mu_sigma` → its letter and its numbers of upper and lower indices.
+NAMED_TENSORS = {
+    "g": ("g", 0, 2),
+    "ginv": ("g", 2, 0),
+    "T": ("T", 0, 3),
+    "Tup": ("T", 1, 2),
+    "Gamma": ("Γ", 1, 2),
+    "Gammadown": ("Γ", 0, 3),
+    "Riem": ("R", 0, 4),
+    "Ric": ("R", 0, 2),
+    "A": ("A", 0, 4),
+    "B": ("B", 0, 4),
+    "Bric": ("B", 0, 2),
+}
+LONGEST_INDEX = 12
+
+
+class Labels:
+    def __init__(self, report: Report) -> None:
+        self.model, self.coordinates = report.model, report.model.space.coordinates
+        self.alpha = report.model.alpha if report.alpha is None else report.alpha
+        self.numbered = any(len(coordinate.name) > LONGEST_INDEX for coordinate in self.coordinates)
+        self.indices = [sp.Integer(i + 1) if self.numbered else x for i, x in enumerate(self.coordinates)]
+
+    def component(self, quantity: str, index: Index) -> sp.Expr:
+        letter = LETTERS.get(quantity, "R")
+        if not index and {letter, SPELLED.get(letter)} & self.model.names:
+            letter = IN_WORDS[letter]
+        uppers = QUANTITIES[quantity].indices.count("^")
+        indices = [self.indices[i] for i in index]
+        label = Labelled(letter, indices[:uppers], indices[uppers:], [self.alpha] * quantity.startswith("alpha_"))
+        return label**2 if quantity in SQUARES else label
+
+    def aliases(self, symbols: Iterable[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+        """The label of each symbol that names a component of a tensor, or a derivative of one."""
+        aliases = {}
+        for symbol in symbols:
+            stem, _, rest = symbol.name.partition("_")
+            if stem in NAMED_TENSORS and symbol.name not in self.model.names:
+                letter, uppers, lowers = NAMED_TENSORS[stem]
+                readings, rank = self._readings(rest + "_"), uppers + lowers
+                if len(readings) == 1 and len(indices := readings[0]) >= rank:
+                    aliases[symbol] = Labelled(letter, indices[:uppers], indices[uppers:rank], (), indices[rank:])
+        return aliases
+
+    def _readings(self, text: str) -> list[list[sp.Expr]]:
+        """The ways to read `mu_1_sigma_` as coordinates, whose own names may hold underscores."""
+        if not text:
+            return [[]]
+        return [
+            [index, *rest]
+            for coordinate, index in zip(self.coordinates, self.indices)
+            if text.startswith(coordinate.name + "_")
+            for rest in self._readings(text[len(coordinate.name) + 1 :])
+        ]

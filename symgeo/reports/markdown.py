@@ -1,0 +1,38 @@
+"""A document as Markdown with LaTeX between dollar signs, and as the one display that a notebook shows."""
+
+from collections.abc import Sequence
+
+from symgeo.reports.document import Chapter, Writer
+from symgeo.reports.escaping import markdown_text
+from symgeo.reports.latex_layout import aligned
+from symgeo.reports.latex_printer import LatexPrinter
+from symgeo.reports.section import Equation
+from symgeo.reports.typeset import Style, blocks
+
+STYLE = Style(
+    markdown_text,
+    title="# %s",
+    heading="## %s",
+    display="$$\n\\begin{aligned}\n%s\n\\end{aligned}\n$$",
+    inline_break=" ",
+    room=44,
+)
+
+
+def _equations(chapter: Chapter) -> str:
+    """The equations and their conditions, without the prose."""
+    printer, bodies = LatexPrinter(chapter.vocabulary), list[str]()
+    for section in chapter.sections:
+        if equations := [item for item in section.items if isinstance(item, Equation)]:
+            bodies += aligned(equations, printer, STYLE.room)
+    if chapter.conditions:
+        bodies.append(r"&\text{for }" + r",\ ".join(map(printer.doprint, chapter.conditions)))
+    return " \\\\\n".join(rf"&\begin{{aligned}}{body}\end{{aligned}}" for body in bodies)
+
+
+def _display(chapters: Sequence[str]) -> str:
+    return r"$\displaystyle \begin{aligned}" + " \\\\\n".join(chapters) + r"\end{aligned}$"
+
+
+WRITER = Writer(typeset=True, chapter=lambda chapter: "\n\n".join(blocks(chapter, STYLE)))
+NOTEBOOK = Writer(typeset=True, chapter=_equations, whole=_display)

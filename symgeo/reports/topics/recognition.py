@@ -1,0 +1,124 @@
+"""The recognised facts, in words for people and as data for JSON."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+import sympy as sp
+
+from symgeo.core.names import unused_name
+from symgeo.core.writing.anatomy import InOrder
+from symgeo.core.writing.notation import Differential, Labelled
+from symgeo.families.model import Model
+from symgeo.families.models.copies import Copies, entry
+from symgeo.geometry.copies.labels import index_letters
+from symgeo.geometry.recognition.facts import Recognition
+from symgeo.geometry.recognition.poincare import PoincareChart
+from symgeo.reports.section import Equation, Section, Sentence
+
+Item = Sentence | Equation
+DS2 = Differential("s") ** 2
+
+
+def recognition_section(facts: Recognition, model: Model) -> Section:
+    items = [*_curvature(facts), *_product(facts, model), *_alpha_flat(facts, model)]
+    if not facts.closed_form:
+        items.append(Sentence("An identity between the integrals that remain could hide more than is said here."))
+    if facts.poincare:
+        items += _poincare(facts.poincare, facts.dimension, model)
+    value = {
+        "dimension": facts.dimension,
+        "flat": facts.flat,
+        "constant_curvature": facts.constant_curvature,
+        "curvature": facts.curvature,
+        "model_space": facts.model_space,
+        "radius": facts.radius,
+        "einstein": facts.einstein,
+        "einstein_constant": facts.einstein_constant,
+        "product": facts.product,
+        "factors": facts.factors,
+        "alpha_flat": "all" if facts.alpha_flat == sp.S.Reals else _listed(facts.alpha_flat),
+        "poincare": facts.poincare and asdict(facts.poincare),
+    }
+    return Section("recognition", "Recognition", tuple(items), value)
+
+
+def _curvature(facts: Recognition) -> Iterator[Item]:
+    if facts.flat:
+        yield Sentence("The metric is flat", ", as every metric of one dimension is." if facts.dimension == 1 else ".")
+        return
+    if facts.model_space:
+        name = "a sphere" if facts.model_space == "sphere" else facts.model_space
+        yield Sentence(f"Locally this is {name} of dimension ", facts.dimension, " and radius ", facts.radius, ".")
+    if facts.constant_curvature:
+        g = {pair: Labelled("g", lower=pair) for pair in ("ac", "bd", "ad", "bc")}
+        unit_sphere = InOrder(g["ac"] * g["bd"], -g["ad"] * g["bc"])
+        riemann = sp.Mul(facts.curvature, unit_sphere, evaluate=False)
+        yield Equation(Labelled("R", lower="abcd"), riemann, "The sectional curvature is constant:")
+    if facts.einstein:
+        label = "It is an Einstein manifold" + (":" if facts.constant_curvature else ", but not of constant curvature:")
+        yield Equation(Labelled("R", lower="ab"), facts.einstein_constant * Labelled("g", lower="ab"), label)
+    else:
+        yield Sentence("The metric is not flat, not of constant curvature and not Einstein.")
+
+
+def _product(facts: Recognition, model: Model) -> Iterator[Item]:
+    if not facts.product:
+        return
+    own = model.source.own if isinstance(model.source, Copies) else ()
+    parts: list[str | sp.Basic] = []
+    for group in facts.factors:
+        named = [entry(symbol, index_letters(model)[0]) if symbol in own else symbol for symbol in group]
+        parts += [" × ", "(", *_joined(named, ", "), ") for each copy" if set(group) <= set(own) else ")"]
+    yield Sentence("In these coordinates it is a product: ", *parts[1:], ".")
+
+
+def _alpha_flat(facts: Recognition, model: Model) -> Iterator[Item]:
+    if facts.alpha_flat == sp.S.Reals:
+        yield Sentence("Every α-connection is flat.")
+    elif values := _listed(facts.alpha_flat):
+        equations = [sp.Eq(model.alpha, value, evaluate=False) for value in values]
+        yield Sentence("The α-connection is flat for ", *_joined(equations, " and "), ".")
+    elif values is not None:
+        yield Sentence("No α-connection is flat.")
+
+
+def _poincare(chart: PoincareChart, dimension: sp.Expr, model: Model) -> Iterator[Item]:
+    t, y, z = (sp.Symbol(unused_name(name, model.names)) for name in "tyz")
+    letter, boundary = sp.Symbol("i"), chart.boundary
+    if isinstance(model.source, Copies):
+        letter = sp.Symbol(index_letters(model)[0])
+        boundary = tuple(b.xreplace({s: entry(s, letter.name) for s in model.source.own}) for b in boundary)
+    numbers = [sp.Integer(n + 1) for n in range(len(boundary))]
+    if not dimension.is_Integer:
+        numbers = [len(boundary) * (letter - 1) + n for n in numbers]
+
+    def metric(*opening: sp.Expr) -> sp.Expr:
+        """`opening` stands in for the first y."""
+        first = 1 + len(opening)
+        if dimension.is_Integer:
+            squares = [Differential(Labelled(y, lower=[n])) ** 2 for n in numbers[first - 1 :]]
+        else:
+            squares = [sp.Sum(Differential(Labelled(y, lower=[letter])) ** 2, (letter, first, dimension - 1))]
+        return sp.Mul(chart.radius_squared / z**2, InOrder(*opening, *squares, Differential(z) ** 2), evaluate=False)
+
+    for n, (number, value) in enumerate(zip(numbers, boundary)):
+        yield Equation(Labelled(y, lower=[number]), value, "Poincaré coordinates are" * (n == 0))
+    yield Equation(z, chart.depth)
+    yield Equation(DS2, metric(), "and in them it is Euclidean anti-de Sitter space:")
+    rotation = sp.Eq(Labelled(y, lower=[sp.S.One]), sp.I * t, evaluate=False)
+    yield Sentence("The Wick rotation ", rotation, " gives Lorentzian anti-de Sitter space,")
+    yield Equation(DS2, metric(-(Differential(t) ** 2)))
+    constant = Labelled("Λ")
+    einstein = InOrder(
+        Labelled("R", lower="ab"), -Labelled("R") * Labelled("g", lower="ab") / 2, constant * Labelled("g", lower="ab")
+    )
+    yield Sentence("which was checked to solve Einstein's equations ", sp.Eq(einstein, 0, evaluate=False), " with")
+    yield Equation(constant, chart.cosmological_constant)
+
+
+def _listed(values: sp.Set | None) -> list[sp.Expr] | None:
+    return None if values is None else sorted(values.args, key=sp.default_sort_key)
+
+
+def _joined(formulas: Iterable[sp.Basic], between: str) -> list[str | sp.Basic]:
+    return [part for formula in formulas for part in (between, formula)][1:]

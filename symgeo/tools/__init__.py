@@ -1,0 +1,1 @@
+"""What stands on a manifold: divergences, geodesics, fitting, verification, plots and batches."""

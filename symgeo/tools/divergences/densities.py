@@ -1,0 +1,148 @@
+"""Divergences and entropies of a density, posed as integrals."""
+
+from dataclasses import replace
+from functools import partial
+
+import sympy as sp
+
+from symgeo.core.formula import Conditional
+from symgeo.core.pair import Pair, Renaming
+from symgeo.core.space import Domain, Point, Space
+from symgeo.families.densities.exponential import full_family
+from symgeo.families.densities.validity import checked_mass, refuse_negative, support_moves
+from symgeo.families.model import Density, Model
+from symgeo.families.sources.common import field_for
+from symgeo.geometry.structure import DualCoordinates
+from symgeo.integrals.law import Law
+from symgeo.integrals.weights import ingredients
+from symgeo.numerics.logarithms import expanded_log
+from symgeo.tools.divergences.integration import INFINITE, Task, settle
+from symgeo.tools.divergences.supports import Variables, on_its_support, overlap
+from symgeo.tools.divergences.terms import Term, U, edge_values, terms_of
+
+POSITIVE = Domain(sp.S.Zero)
+# A normalising constant that is itself an integral goes through the algebra under one of these names.
+MASSES = sp.Dummy("Z_1", positive=True), sp.Dummy("Z_2", positive=True)
+
+
+class Densities:
+    """A family need not be regular to have divergences, so nothing here asks for its metric."""
+
+    def __init__(self, model: Model) -> None:
+        assert isinstance(model.source, Density)
+        self.space, self.density = model.space, on_its_support(model.source, model.space)
+        formula, variables = self.density.formula, self.density.variables
+        self._field = field_for(model, [part for part in ingredients(formula) if not part.has(*variables)])
+        self._law = Law(formula, variables, self._field)
+        refuse_negative(self.density, self._law)
+        self._mass = checked_mass(self.density, self._law)
+        self.mass, self.conditions = self._mass.value.formula().to_sympy(), self._mass.conditions
+        self.moving = support_moves(variables, self.space)
+
+    def dual_coordinates(self) -> DualCoordinates | None:
+        """Of a full exponential family."""
+        parts, variables = self._law.parts, self.density.variables
+        if self.moving or len(parts) > 1 or parts[0].piece.variables != variables:
+            return None
+        if (family := full_family(parts[0].log_weight, list(variables), self._field)) is None:
+            return None
+        return replace(family, potential=family.potential + self._field.powers.log(self._mass.value)).dual_coordinates
+
+    def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Conditional[sp.Expr]:
+        terms, ends = terms_of(f), (pair.first, pair.second)
+        bregman = terms and all((s, k) in [(0, 0), (1, 0), (0, 1), (1, 1)] for _, s, k in terms)
+        if terms and bregman and (dual := self.dual_coordinates()):
+            moments = {(0, 1): -_kullback_leibler(dual, *ends), (1, 1): _kullback_leibler(dual, *ends[::-1])}
+            value = sp.Add(*(c * moments.get((int(s), k), 1) for c, s, k in terms)).xreplace(point)
+            if not value.has(sp.nan, sp.zoo) and value is not -sp.oo:
+                return Conditional(value)
+        return self._with_masses(settle(partial(self._comparison, f, pair), point, not self.moving), ends, point)
+
+    def power_integral(self, order: sp.Expr, point: Point, space: Space) -> Conditional[sp.Expr]:
+        return self._with_masses(settle(partial(self._own, order, 0, space), point, True), ({},), point)
+
+    def shannon_entropy(self, point: Point) -> Conditional[sp.Expr]:
+        return self._with_masses(settle(partial(self._own, sp.S.One, 1, self.space), point, True), ({},), point)
+
+    def _own(self, order: sp.Expr, logarithms: int, space: Space, point: Point) -> Task:
+        """∫ p^order (−log p)^logarithms."""
+        p, variables = self._member({}, MASSES[0], point)
+        space = self._remaining(space, self.conditions, point)
+        log_p = _logarithm(p, variables, space)
+        size = order * _moving(log_p, variables) + logarithms * sp.log(sp.Abs(_moving(log_p, variables)) + 1)
+        parts = ((p**order, (-sp.log(p)) ** logarithms),)
+        return Task(sp.S.Zero, parts, p**order * (-log_p) ** logarithms, (size,), variables, space)
+
+    def _comparison(self, f: sp.Expr, pair: Pair, point: Point) -> Task | Conditional[sp.Expr]:
+        """∫ p f(q/p) = a + b + ∫ p (f(q/p) − a) − b q. With a = f(0) and b = f′(∞), only the overlap is left."""
+        (p, own), (q, other) = (self._member(end, z, point) for end, z in zip((pair.first, pair.second), MASSES))
+        space = self._remaining(pair.space, pair.both(self.conditions), point)
+        terms = terms_of(f)
+        a, b = edge_values(f) if own != other or terms else (sp.S.Zero, sp.S.Zero)
+        if (common := overlap(own, other, space, bool(a.is_infinite), bool(b.is_infinite))) is None:
+            return INFINITE
+        a, b = (sp.S.Zero if edge.is_infinite else edge for edge in (a, b))
+        if (variables := common.value) is None:
+            return Conditional(a + b)
+        if any(isinstance(condition, sp.Eq) for condition in common.conditions):
+            return _on_equal_supports(common.conditions)
+        space = space.extended({}, common.conditions) if common.conditions else space
+        log_p, log_q = (_logarithm(member, variables, space) for member in (p, q))
+        height, ratio = _moving(log_p, variables), _moving(log_q, variables) - _moving(log_p, variables)
+        if terms is None:
+            rest, parts = f - a - b * U, ()
+            integrand = p * rest.xreplace({U: sp.exp(log_q - log_p)})
+            sizes = (height + sp.log(sp.Abs(rest.xreplace({U: sp.exp(ratio)}), evaluate=False), evaluate=False),)
+            return Task(a + b, parts, integrand, sizes, variables, space, common.conditions)
+        # Whatever edge value is infinite, the overlap holds all the mass of that member.
+        curved = [term for term in terms if term.logarithms or term.power not in (0, 1)]
+        offset = sp.Add(*(term.coefficient for term in terms if term not in curved))
+        return Task(
+            offset,
+            tuple((_weight(p, q, t), t.coefficient * (sp.log(q) - sp.log(p)) ** t.logarithms) for t in curved),
+            sp.Add(*(_weight(p, q, t) * t.coefficient * (log_q - log_p) ** t.logarithms for t in curved)),
+            tuple(height + s * ratio + k * sp.log(sp.Abs(ratio, evaluate=False) + 1) for _, s, k in curved),
+            variables,
+            space,
+            common.conditions,
+        )
+
+    def _member(self, end: Renaming, name: sp.Symbol, point: Point) -> tuple[sp.Expr, Variables]:
+        formula = self.density.formula / (name if self.mass.has(sp.Integral, sp.Sum) else self.mass)
+        variables = {x: domain.substituted(end).substituted(point) for x, domain in self.density.variables.items()}
+        return formula.xreplace(end).xreplace(point), variables
+
+    def _remaining(self, space: Space, conditions: tuple[sp.Rel, ...], point: Point) -> Space:
+        masses = dict.fromkeys(MASSES if self.mass.has(sp.Integral, sp.Sum) else (), POSITIVE)
+        return Space({}, masses) if point else space.extended(masses, conditions)
+
+    def _with_masses(
+        self, finding: Conditional[sp.Expr], ends: tuple[Renaming, ...], point: Point
+    ) -> Conditional[sp.Expr]:
+        masses = {name: self.mass.xreplace(end).xreplace(point) for name, end in zip(MASSES, ends)}
+        return replace(finding, value=finding.value.xreplace(masses))
+
+
+def _on_equal_supports(conditions: tuple[sp.Rel, ...]) -> Conditional[sp.Expr]:
+    return Conditional(sp.oo, tuple(sp.Ne(*c.args) for c in conditions if isinstance(c, sp.Eq))[:1])
+
+
+def _kullback_leibler(dual: DualCoordinates, first: Renaming, second: Renaming) -> sp.Expr:
+    """ψ(θ₂) − ψ(θ₁) − η₁·(θ₂ − θ₁)."""
+    elements = dual.potential, *dual.natural, *dual.expectation
+    psi, *rest = (element.formula().to_sympy() for element in elements)
+    steps = [theta.xreplace(second) - theta.xreplace(first) for theta in rest[: len(dual.natural)]]
+    means = [eta.xreplace(first) for eta in rest[len(dual.natural) :]]
+    return psi.xreplace(second) - psi.xreplace(first) - sp.Add(*(eta * step for eta, step in zip(means, steps)))
+
+
+def _weight(p: sp.Expr, q: sp.Expr, term: Term) -> sp.Expr:
+    return p ** (1 - term.power) * q**term.power
+
+
+def _logarithm(density: sp.Expr, variables: Variables, space: Space) -> sp.Expr:
+    return expanded_log(density, {**space.domains, **variables})
+
+
+def _moving(logarithm: sp.Expr, variables: Variables) -> sp.Expr:
+    return logarithm.as_independent(*variables, as_Add=True)[1]

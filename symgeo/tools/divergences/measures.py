@@ -1,0 +1,159 @@
+"""The divergence between two members of a family, and the entropy of one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Conditional
+from symgeo.core.names import unused_name
+from symgeo.core.pair import Pair
+from symgeo.core.progress import stage
+from symgeo.core.space import Domain, Point, Space
+from symgeo.families.model import Density, Model, Potential, Probabilities
+from symgeo.families.models.copies import Copies, refusal
+from symgeo.families.models.pullback import Pullback, composed
+from symgeo.families.models.regression import Regression
+from symgeo.families.reading.values import read_point
+from symgeo.manifold import Manifold
+from symgeo.tools.divergences.densities import Densities
+from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
+from symgeo.tools.divergences.outcomes import Outcomes
+from symgeo.tools.divergences.potentials import Potentials
+from symgeo.tools.divergences.terms import U, standard_form
+from symgeo.tools.divergences.tidying import tidied
+from symgeo.tools.measurement import (
+    Measurement,
+    Place,
+    checked_digits,
+    number_of,
+    read_ends,
+    real_number,
+    require_conditions,
+)
+
+Family = Densities | Outcomes | Potentials
+
+
+@dataclass(frozen=True)
+class FDivergence(Measurement):
+    """`standard_f` has f(1) = f′(1) = 0 and f″(1) = 1, and induces the connection with `alpha` = 2f‴(1) + 3.
+
+    Both are None if f has a kink or no bend at 1.
+    """
+
+    standard_f: sp.Expr | None = None
+    alpha: sp.Expr | None = None
+
+
+def divergence(
+    manifold: Manifold,
+    start: Place | None = None,
+    end: Place | None = None,
+    *,
+    kind: str = "kl",
+    alpha: Any = None,
+    order: Any = None,
+    f: Any = None,
+    digits: int = 15,
+) -> Measurement:
+    """D[p : q] for the member p at `start` and the member q at `end`, or as a formula in mu_1, mu_2 and so on.
+
+    The kinds are kl, hellinger, alpha (with `alpha`), renyi and tsallis (with `order`), f (with `f`) and bregman.
+    Without points, α or the order may be left out, and stays symbolic.
+    """
+    model, name = manifold._model, chosen_kind(kind, DIVERGENCES, alpha=alpha, order=order, f=f)
+    ends, digits = read_ends(start, end, model.space), checked_digits(digits)
+    member, free = sp.S.Zero, dict[sp.Symbol, Domain]()
+    if name == "f":
+        member = read_f(f)
+    elif name == "alpha":
+        member, free = _member(alpha, "alpha", model.alpha, Domain(sp.S.NegativeOne, sp.S.One), bool(ends))
+    elif DIVERGENCES[name]:
+        member, free = _member(order, "order", _order(model), Domain(sp.S.Zero, sp.S.One), bool(ends))
+    family, chosen = _family(model), divergence_kind(name, member)
+    if name == "bregman" and not isinstance(family, Potentials) and not manifold._geometry.structure.dual_coordinates:
+        raise InputError("a Bregman divergence needs a potential or a full exponential family; choose the kind kl")
+    pair = Pair.of(model.space.extended(free), model.names)
+    require_conditions(family.conditions, *ends or ())
+    with stage("divergence"):
+        if ends and ends[0] == ends[1]:
+            found = Conditional(chosen.f.xreplace({U: sp.S.One}))
+        else:
+            found = family.f_divergence(chosen.f, pair, pair.point(*ends) if ends else {})
+        conditions = (*pair.both(family.conditions), *_bounds(free), *found.conditions)
+        result = _measured(chosen.outer(found.value), conditions, None if ends else pair.space, digits)
+    if name != "f":
+        return result
+    standard, induced = standard_form(member) or (None, None)
+    written = None if standard is None else standard.xreplace({U: sp.Symbol("u", positive=True)})
+    return FDivergence(result.formula, result.value, result.conditions, result.note, written, induced)
+
+
+def entropy(
+    manifold: Manifold, at: Place | None = None, *, kind: str = "shannon", order: Any = None, digits: int = 15
+) -> Measurement:
+    """The Shannon, Rényi or Tsallis entropy in nats, of the member `at` a point or as a formula."""
+    model, name, digits = manifold._model, chosen_kind(kind, ENTROPIES, order=order), checked_digits(digits)
+    point: Point = {} if at is None else read_point(at, model.space)
+    power, free = sp.S.One, dict[sp.Symbol, Domain]()
+    if ENTROPIES[name]:
+        power, free = _member(order, "order", _order(model), Domain(sp.S.Zero), bool(point))
+    family, space = _family(model), model.space.extended(free)
+    if isinstance(family, Potentials):
+        raise InputError("an entropy depends on the base measure, which a potential leaves open; declare the density")
+    require_conditions(family.conditions, *[point] * bool(point))
+    with stage("entropy"):
+        found = family.shannon_entropy(point) if power == 1 else family.power_integral(power, point, space)
+        value = found.value if power == 1 else deformed_log(name, found.value) / (1 - power)
+        conditions = (*family.conditions, *(sp.Ne(symbol, 1) for symbol in free), *found.conditions)
+        return _measured(value, conditions, None if point else space, digits)
+
+
+def _family(model: Model) -> Family:
+    source = composed(model).source
+    if isinstance(source, Density):
+        return Densities(model)
+    if isinstance(source, Probabilities):
+        return Outcomes.of(model)
+    if isinstance(source, Regression):
+        return Densities(source.reference_model(model))
+    if isinstance(source, Potential):
+        return Potentials(source.formula, model.space, {theta: theta for theta in model.space.coordinates})
+    if isinstance(source, Pullback) and isinstance(source.ambient.source, Potential):
+        return Potentials(source.ambient.source.formula, source.ambient.space, source.images)
+    if isinstance(source, Copies):
+        raise refusal(source.count, "a divergence or an entropy needs a fixed number of variables")
+    raise InputError("divergences and entropies need distributions; declare a density, probabilities or a potential")
+
+
+def _order(model: Model) -> sp.Symbol:
+    return sp.Symbol(unused_name("r", model.names), positive=True)
+
+
+def _member(
+    value: Any, name: str, symbol: sp.Symbol, domain: Domain, needed: bool
+) -> tuple[sp.Expr, dict[sp.Symbol, Domain]]:
+    """The α or the order that was given, or else a symbol for it, with its domain."""
+    if value is None:
+        if needed:
+            raise InputError(f"this kind needs `{name}` to give a number, as in --{name} 1/2")
+        return symbol, {symbol: domain}
+    number = real_number(value, name)
+    if name == "order" and not number.is_positive:
+        raise InputError(f"the order must be positive, not {value}")
+    return number, {}
+
+
+def _bounds(free: dict[sp.Symbol, Domain]) -> list[sp.Rel]:
+    return [bound for symbol, domain in free.items() for bound in domain.inequalities(symbol)]
+
+
+def _measured(expr: sp.Expr, conditions: tuple[sp.Rel, ...], space: Space | None, digits: int) -> Measurement:
+    """A general formula in the symbols of `space`, or without one a number."""
+    if space is not None:
+        conditions = tuple(dict.fromkeys(conditions))
+        return Measurement(tidied(expr, space, conditions), None, conditions)
+    value = number_of(expr, digits)
+    return Measurement(None if expr.has(sp.Integral, sp.Sum) else sp.S.Zero if value == 0 else expr, value)

@@ -1,0 +1,136 @@
+"""A family seen through a statistic, and the Fisher information that this loses.
+
+g = g_T + E[Cov(∂ℓ | T)]. So the loss is never negative, and it is zero just if the statistic is sufficient.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+from typing import Any
+
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Domain
+from symgeo.families.model import Density, Model, Probabilities, Source
+from symgeo.families.reading.formulas import read_formula
+from symgeo.families.reading.objects import adopted
+from symgeo.families.sources.common import field_for
+from symgeo.integrals.law import Law
+from symgeo.integrals.weights import ingredients
+from symgeo.manifold import Manifold
+from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.points import sample_points
+from symgeo.tools.divergences.preimages import pushed_density
+
+MOST_OUTCOMES, POINTS, DIGITS = 10_000, 4, 12
+
+
+@dataclass(frozen=True)
+class InformationLoss:
+    """`image` is the family of the statistic, and `lost` is g − g_T."""
+
+    image: Manifold
+    lost: sp.ImmutableMatrix
+    sufficient: bool
+
+
+def information_loss(
+    manifold: Manifold,
+    statistic: Any = None,
+    *,
+    thresholds: Iterable[Any] | None = None,
+    labels: Iterable[Hashable] | None = None,
+) -> InformationLoss:
+    """What is lost if only one of these is recorded.
+
+    - `statistic`: a formula in the variables.
+    - `thresholds`: the cell, between rising thresholds, that the one variable falls in. A cell holds its upper end.
+    - `labels`: one for each outcome of a finite family. Outcomes with equal labels are merged.
+    """
+    if sum(given is not None for given in (statistic, thresholds, labels)) != 1:
+        raise InputError("give exactly one of statistic, thresholds and labels")
+    model = manifold._model
+    if labels is not None:
+        source = _merged(_outcomes(model), list(labels), model)
+    elif not isinstance(model.source, Density):
+        raise InputError("a statistic or thresholds need a density; for a list of probabilities, give labels")
+    elif thresholds is not None:
+        source = _in_cells(model, model.source, [_formula(threshold, model) for threshold in thresholds])
+    elif states := _states(model.source):
+        source = _merged(_outcomes(model), [_formula(statistic, model).xreplace(state) for state in states], model)
+    else:
+        source = pushed_density(model.source, _formula(statistic, model), model)
+    image = Manifold(Model(source, model.space, model.name))
+    lost = _difference(manifold, image)
+    return InformationLoss(image, lost, bool(lost.is_zero_matrix))
+
+
+def _formula(given: Any, model: Model) -> sp.Expr:
+    names = {symbol.name: symbol for symbol in [*model.space.domains, *getattr(model.source, "variables", ())]}
+    formula = read_formula(given, names) if isinstance(given, str) else adopted(given, names)
+    if formula.has(*model.space.coordinates):
+        raise InputError(f"a statistic cannot depend on the parameters, as {formula} does")
+    return formula
+
+
+def _states(density: Density) -> list[dict[sp.Symbol, sp.Expr]]:
+    """All values of the variables, if they are few."""
+    domains = density.variables.values()
+    if not all(d.integer and d.lower.is_Integer and d.upper.is_Integer for d in domains):
+        return []
+    if sp.prod(d.upper - d.lower + 1 for d in domains) > MOST_OUTCOMES:
+        raise InputError(f"there are too many outcomes to merge: the limit is {MOST_OUTCOMES}")
+    runs = [map(sp.Integer, range(d.lower, d.upper + 1)) for d in domains]
+    return [dict(zip(density.variables, values)) for values in product(*runs)]
+
+
+def _outcomes(model: Model) -> Sequence[sp.Expr]:
+    if isinstance(model.source, Probabilities):
+        return model.source.outcomes
+    if isinstance(model.source, Density) and (states := _states(model.source)):
+        return [model.source.formula.xreplace(state) for state in states]
+    raise InputError("labels need finitely many outcomes; give a statistic or thresholds")
+
+
+def _merged(outcomes: Sequence[sp.Expr], labels: Sequence[Hashable], model: Model) -> Source:
+    if len(labels) != len(outcomes):
+        raise InputError(f"there are {len(outcomes)} outcomes and {len(labels)} labels; give one for each")
+    groups = defaultdict(list)
+    for label, outcome in zip(labels, outcomes):
+        groups[label].append(outcome)
+    return Probabilities(tuple(sp.Add(*group) for group in groups.values()), getattr(model.source, "normalize", False))
+
+
+def _in_cells(model: Model, density: Density, thresholds: list[sp.Expr]) -> Source:
+    if len(density.variables) != 1:
+        raise InputError("thresholds cut one variable, but this density has several")
+    ((x, domain),) = density.variables.items()
+    cuts = [sp.floor(threshold) if domain.integer else threshold for threshold in thresholds]
+    ends = list(pairwise([domain.lower - int(domain.integer), *cuts, domain.upper]))
+    field = field_for(model, [part for part in ingredients(density.formula) if not part.has(x)])
+    if any(a.is_finite is not False and b.is_finite is not False and field(b - a).sign() != 1 for a, b in ends):
+        raise InputError(f"the thresholds must rise, and lie inside the support of {x} for all parameters")
+
+    def mass(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+        cell = Domain(lower + int(domain.integer), upper, domain.integer)
+        found = Law(density.formula, {x: cell}, field).integral(lambda _: []).value.formula()
+        over = sp.Sum if domain.integer else sp.Integral
+        return found.to_sympy() if found.closed_form else over(density.formula, (x, cell.lower, cell.upper))
+
+    masses = [mass(*cell) for cell in (ends if density.normalize else ends[:-1])]
+    return Probabilities((*masses, *[1 - sp.Add(*masses)] * (not density.normalize)), density.normalize)
+
+
+def _difference(manifold: Manifold, image: Manifold) -> sp.ImmutableMatrix:
+    """With an entry that is zero written as 0: by the algebra, or by quadrature where integrals remain."""
+    model, difference = manifold._model, manifold.metric - image.metric
+    if not difference.has(sp.Integral, sp.Sum):
+        field = field_for(model, difference.values())
+        return difference.applyfunc(lambda entry: 0 if field(entry).vanishes() else field(entry).to_sympy())
+    formula = Formula(difference.shape, difference.todok(), conditions=manifold.conditions())
+    points = sample_points(model.space.extended({}, formula.conditions), POINTS)
+    seen = {index for p in points for index in evaluate_formulas([formula], model.space, p, DIGITS)[0].components}
+    return replace(formula, components={index: difference[index] for index in seen}).to_sympy()

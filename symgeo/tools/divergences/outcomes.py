@@ -1,0 +1,48 @@
+"""Finitely many outcomes: divergences and entropies are plain sums."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symgeo.core.formula import Conditional
+from symgeo.core.pair import Pair
+from symgeo.core.space import Point, Space
+from symgeo.families.derivation import derive_structure
+from symgeo.families.model import Model, Probabilities
+from symgeo.tools.divergences.terms import U, edge_values, terms_of
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    probabilities: tuple[sp.Expr, ...]
+    conditions: tuple[sp.Rel, ...] = ()
+
+    @classmethod
+    def of(cls, model: Model) -> "Outcomes":
+        assert isinstance(model.source, Probabilities)
+        # The derivation refuses probabilities that are negative or do not add up to 1.
+        derive_structure(model)
+        total = sp.Add(*model.source.outcomes) if model.source.normalize else 1
+        return cls(tuple(outcome / total for outcome in model.source.outcomes))
+
+    def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Conditional[sp.Expr]:
+        ps, qs = ([p.xreplace(end).xreplace(point) for p in self.probabilities] for end in (pair.first, pair.second))
+        return Conditional(sp.Add(*(_share(f, p, q) for p, q in zip(ps, qs))))
+
+    def power_integral(self, order: sp.Expr, point: Point, space: Space) -> Conditional[sp.Expr]:
+        return Conditional(sp.Add(*(p**order for p in self._possible(point))))
+
+    def shannon_entropy(self, point: Point) -> Conditional[sp.Expr]:
+        return Conditional(-sp.Add(*(p * sp.log(p) for p in self._possible(point))))
+
+    def _possible(self, point: Point) -> list[sp.Expr]:
+        return [p for p in (p.xreplace(point) for p in self.probabilities) if p != 0]
+
+
+def _share(f: sp.Expr, p: sp.Expr, q: sp.Expr) -> sp.Expr:
+    """p f(q/p), with its limits where p or q vanishes."""
+    if p == 0 or q == 0:
+        return sp.Add(*(mass * cost for mass, cost in zip((p, q), edge_values(f)) if mass != 0))
+    if (terms := terms_of(f)) is None:
+        return p * f.xreplace({U: q / p})
+    return sp.Add(*(c * p ** (1 - s) * q**s * (-sp.log(p / q)) ** k for c, s, k in terms))

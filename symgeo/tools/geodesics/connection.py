@@ -1,0 +1,75 @@
+"""The metric and the α-connections as NumPy functions of many points at once, in a chart."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from symgeo.core.formula import Formula
+from symgeo.geometry.structure import as_formula
+from symgeo.manifold import Manifold
+from symgeo.tools.geodesics.chart import Chart
+from symgeo.tools.geodesics.region import Walls
+from symgeo.tools.geodesics.tabulation import tabulate
+
+Array = np.ndarray
+Field = Callable[[Array], Array]
+
+
+class Coefficients:
+    """Points are the rows of an array, in the chart's free coordinates. What does not exist at a point is NaN."""
+
+    def __init__(self, manifold: Manifold, chart: Chart, walls: Walls) -> None:
+        self.manifold, self.chart, self.walls = manifold, chart, walls
+        self.declared, self.stretch = self._of_free(chart.declared), self._of_free(chart.derivatives(1))
+        self.free = self._of_declared(_vector(chart.inverse))
+        self._bend = self._of_free([sp.cancel(b / a) for a, b in zip(chart.derivatives(1), chart.derivatives(2))])
+        self._margins = self._of_declared(_vector(walls.margins))
+        self._metric = self._of_declared(manifold.formula("metric"))
+
+    def margins(self, u: Array) -> Array:
+        return self._margins(self.declared(u))
+
+    def wall_hit(self, u: Array) -> sp.Rel | None:
+        """The first inequality that one of the points breaks."""
+        broken = np.argwhere(~(self.margins(u) >= 0))
+        return self.walls.relations[broken[0][1]] if len(broken) else None
+
+    def metric(self, u: Array) -> Array:
+        stretch = self.stretch(u)
+        return np.einsum("mij,mi,mj->mij", self._metric(self.declared(u)), stretch, stretch)
+
+    def connection(self, u: Array, alpha: float) -> Array:
+        """Γ^k_ij = g^kl (Γ_lij − (α/2) T_lij), and the chart's own bend, at [point, k, i, j]."""
+        x, stretch, n = self.declared(u), self.stretch(u), u.shape[1]
+        lowered = self._first_kind(x) - (alpha / 2 * self._cubic(x) if alpha else 0)
+        lowered = np.einsum("mlij,ml,mi,mj->mlij", lowered, stretch, stretch, stretch)
+        try:
+            raised = np.linalg.solve(self.metric(u), lowered.reshape(-1, n, n * n)).reshape(lowered.shape)
+        except np.linalg.LinAlgError:
+            return np.full_like(lowered, np.nan)
+        raised[:, range(n), range(n), range(n)] += self._bend(u)
+        return raised
+
+    def acceleration(self, u: Array, velocity: Array, alpha: float) -> Array:
+        return -np.einsum("mkij,mi,mj->mk", self.connection(u, alpha), velocity, velocity)
+
+    @cached_property
+    def _first_kind(self) -> Field:
+        geometry = self.manifold._geometry
+        return self._of_declared(as_formula((geometry.n,) * 3, geometry.first_kind))
+
+    @cached_property
+    def _cubic(self) -> Field:
+        return self._of_declared(self.manifold.formula("amari_chentsov"))
+
+    def _of_declared(self, formula: Formula) -> Field:
+        return tabulate(formula, self.chart.region.coordinates, self.chart.region.constants)
+
+    def _of_free(self, expressions: Sequence[sp.Expr]) -> Field:
+        return tabulate(_vector(expressions), self.chart.free, {})
+
+
+def _vector(expressions: Sequence[sp.Expr]) -> Formula:
+    return Formula((len(expressions),), {(i,): expression for i, expression in enumerate(expressions)})

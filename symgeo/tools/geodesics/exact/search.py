@@ -1,0 +1,71 @@
+"""The ways to a closed form, in the order in which they are tried."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import sympy as sp
+from sympy.utilities.iterables import connected_components
+
+from symgeo.algebra import Element
+from symgeo.core.pair import Pair
+from symgeo.geometry.geometry import Geometry
+from symgeo.geometry.tensor import Tensor
+from symgeo.tools.geodesics.exact.calculus import constant_curvature, restricted
+from symgeo.tools.geodesics.exact.embedded import embedded_distance
+from symgeo.tools.geodesics.exact.flat import flat_distance
+from symgeo.tools.geodesics.exact.warped import warped_distance
+
+ELEMENTARY = (None, sp.exp, sp.log, sp.sign, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.atan, sp.asin, sp.asinh, sp.atanh)
+
+
+def closed_distance(geometry: Geometry, pair: Pair) -> sp.Expr | None:
+    """The distance in the model space that the manifold is a part of. Whether it holds in the domain is left open."""
+    if geometry.n == 1:
+        return flat_distance(geometry.metric, pair)
+    if len(blocks := _independent_blocks(geometry)) > 1:
+        parts = [closed_distance(restricted(geometry, geometry.metric, block), pair) for block in blocks]
+        return None if None in parts else sp.sqrt(sp.Add(*(part**2 for part in parts if part is not None)))
+    if not _is_elementary(geometry) or (curvature := constant_curvature(geometry)) is None:
+        return None
+    hints = _dual_coordinates(geometry)
+    if not curvature:
+        found = flat_distance(geometry.metric, pair)
+    elif curvature.sign():
+        found = embedded_distance(geometry, curvature, pair, hints)
+    else:
+        return None
+    if found is not None:
+        return found
+    return warped_distance(geometry, curvature, pair, hints, partial(_distance_in_level_set, geometry, pair))
+
+
+def _distance_in_level_set(geometry: Geometry, pair: Pair, form: Tensor) -> sp.Expr | None:
+    if geometry.n == 2:
+        return flat_distance(form, pair)
+    indices = sorted({i for i, _ in form.components})
+    return closed_distance(restricted(geometry, form, indices), pair) if len(indices) < geometry.n else None
+
+
+def _independent_blocks(geometry: Geometry) -> Sequence[Sequence[int]]:
+    """The coordinates of each factor of a product manifold."""
+    links = [
+        link
+        for (i, j), value in geometry.metric.components.items()
+        for k in {j, *(k for k, coordinate in enumerate(geometry.coordinates) if coordinate in value.symbols)}
+        for link in ((i, k), (k, i))
+    ]
+    return [sorted(block) for block in connected_components((range(geometry.n), links))]
+
+
+def _is_elementary(geometry: Geometry) -> bool:
+    """Special functions of the coordinates make the curvature dear to derive, and do not leave it constant."""
+    generators = {g for value in geometry.metric.components.values() for g in value.generators}
+    moving = [g for g in generators if g.symbols & set(geometry.coordinates)]
+    return all(g.function in ELEMENTARY and g not in geometry.field.names for g in moving)
+
+
+def _dual_coordinates(geometry: Geometry) -> list[Element]:
+    if geometry.structure.dual_coordinates is None:
+        return []
+    dual = geometry.structure.dual_coordinates()
+    return [value for value in (*dual.expectation, *dual.natural) if value]

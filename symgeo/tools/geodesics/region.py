@@ -1,0 +1,104 @@
+"""Where a curve may run: the domain at given values of the constants, with its angles closed into circles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import mpmath
+import sympy as sp
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
+
+from symgeo.core.space import Point
+from symgeo.families.model import Density, Metric, Model, Probabilities
+from symgeo.families.models.pullback import written_in
+from symgeo.numerics.compiled import compile_mpmath
+
+
+def periods(model: Model) -> dict[sp.Symbol, sp.Expr]:
+    """The coordinates that are angles: a turn leaves the distribution as it was.
+
+    A bare metric has no distribution to ask, so there an angle is a coordinate with a range of exactly 2π.
+    """
+    source, found = written_in(model).source, {}
+    for coordinate, domain in model.space.parameters.items():
+        length = domain.upper - domain.lower
+        if isinstance(source, Metric):
+            formulas, turns = source.matrix.values(), [length] if length == 2 * sp.pi else []
+        elif isinstance(source, Density | Probabilities):
+            formulas = [source.formula] if isinstance(source, Density) else source.outcomes
+            turns = [sp.pi, 2 * sp.pi] if length is sp.oo else [length]
+            if not any(wave.has(coordinate) for f in formulas for wave in f.atoms(TrigonometricFunction)):
+                continue
+        else:
+            continue
+        for turn in turns:
+            if all(is_periodic(f, coordinate, turn) for f in formulas):
+                found[coordinate] = turn
+                break
+    return found
+
+
+def is_periodic(formula: sp.Expr, coordinate: sp.Symbol, turn: sp.Expr) -> bool:
+    return bool(_shifted(formula, coordinate, turn) == _shifted(formula, coordinate, 0))
+
+
+def _shifted(formula: sp.Expr, coordinate: sp.Symbol, shift: sp.Expr | int) -> sp.Expr:
+    moved = formula.xreplace({coordinate: coordinate + shift})
+    return moved.xreplace({wave: wave.func(wave.args[0].expand()) for wave in moved.atoms(TrigonometricFunction)})
+
+
+@dataclass(frozen=True)
+class Region:
+    model: Model
+    constants: Point
+
+    @classmethod
+    def around(cls, model: Model, point: Point) -> "Region":
+        return cls(model, {constant: point[constant] for constant in model.space.constants})
+
+    @property
+    def coordinates(self) -> tuple[sp.Symbol, ...]:
+        return self.model.space.coordinates
+
+    @cached_property
+    def periods(self) -> Point:
+        return {c: turn.xreplace(self.constants) for c, turn in periods(self.model).items()}
+
+    def nearest(self, end: Point, start: Point) -> Point:
+        """`end`, with each angle moved by whole turns to within half a turn of `start`."""
+        turns = {c: round(float((end[c] - start[c]) / period)) for c, period in self.periods.items()}
+        return end | {c: end[c] - count * self.periods[c] for c, count in turns.items()}
+
+    def bounds(self, coordinate: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+        """The bounds that do not move with the other coordinates."""
+        domain = self.model.space.parameters[coordinate].substituted(self.constants)
+        lower, upper = (end.is_number and coordinate not in self.periods for end in (domain.lower, domain.upper))
+        return domain.lower if lower else -sp.oo, domain.upper if upper else sp.oo
+
+    def walls(self, conditions: Iterable[sp.Rel] = ()) -> "Walls":
+        space = self.model.space
+        bounds = [b for c, d in space.parameters.items() if c not in self.periods for b in d.inequalities(c)]
+        return Walls(self, tuple(r for r in (*bounds, *space.assume, *conditions) if r.has(*self.coordinates)))
+
+
+@dataclass(frozen=True)
+class Walls:
+    """The inequalities that bound a region."""
+
+    region: Region
+    relations: tuple[sp.Rel, ...]
+
+    @cached_property
+    def margins(self) -> list[sp.Expr]:
+        """One formula for each relation, positive inside."""
+        margins = [(r.lhs - r.rhs) ** 2 if isinstance(r, sp.Ne) else r.gts - r.lts for r in self.relations]
+        return [margin.xreplace(self.region.constants) for margin in margins]
+
+    def broken_by(self, points: Iterable[Iterable[float]]) -> sp.Rel | None:
+        """The first relation that fails along the points."""
+        margins = compile_mpmath(self.margins, self.region.coordinates)
+        for point in points:
+            for relation, margin in zip(self.relations, margins(*map(mpmath.mpf, point))):
+                if mpmath.im(margin) or mpmath.re(margin) < 0:
+                    return relation
+        return None

@@ -1,0 +1,78 @@
+"""A declared family, compiled for one data set: log-density, score and metric in floating point."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from symgeo.core.formula import Formula
+from symgeo.families.models.regression import Regression
+from symgeo.manifold import Manifold
+from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
+from symgeo.numerics.logarithms import expanded_log
+from symgeo.tools.learning.compiled import compile_stacked
+from symgeo.tools.learning.descent import Array
+from symgeo.tools.learning.information import Averaged, Derived, exact_value
+from symgeo.tools.learning.normaliser import Quadrature
+from symgeo.tools.learning.observations import density_to_fit, read_observations
+from symgeo.tools.learning.region import Region
+
+KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Heaviside, sp.core.relational.Relational)
+CHECKED_ROWS, CHECK_DIGITS, LARGEST_ERROR = 5, 60, 1e-7
+
+
+class Family:
+    def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Mapping[Any, str] | None) -> None:
+        self.model, self.region = manifold._model, Region(manifold._model.space, constants)
+        density = density_to_fit(self.model, self.region.constants)
+        self.data = read_observations(data, density, columns)
+        self.information = (
+            Averaged(self.model.source, self.region, self.data.values[:-1])
+            if isinstance(self.model.source, Regression)
+            else Derived(manifold, self.region)
+        )
+        theta, self.variables = self.region.coordinates, list(density.variables)
+        self.log_constant = manifold._geometry.structure.log_normalizer() if density.normalize else Formula((), {})
+        self.quadrature = None if self.log_constant.closed_form else Quadrature(density.variables, self.data.values)
+        self.log_kernel = log = expanded_log(density.formula, {**self.region.space.domains, **density.variables})
+        if not self.quadrature:
+            log -= self.log_constant.to_sympy().xreplace(self.region.constants)
+        self.kinked = any(kink.has(*theta) and kink.has(*self.variables) for kink in log.atoms(*KINKS))
+        log = with_stable_logs(log)
+        scores = [slope(log, coordinate) for coordinate in theta]
+        log = with_zero_log_zero(log, density.variables)
+        bounds = [bound for x, domain in density.variables.items() for bound in domain.inequalities(x)]
+        moving = [bound for bound in bounds if bound.has(*theta)]
+        self.moving = bool(moving) or self.kinked
+        self._log = compile_stacked([log, *moving], theta, self.variables)
+        self._log_and_scores = compile_stacked([log, *scores, *moving], theta, self.variables)
+
+    def log_density(self, point: Array, values: Array) -> Array:
+        """ℓ for each column of `values`; −∞ or NaN where that is impossible."""
+        logs, *within = self._log(point, *values)
+        if self.quadrature:
+            logs -= self.quadrature.log_mass(self._log(point, *self.quadrature.nodes)[0])[..., None]
+        return np.where(np.all(within, axis=0), logs, -np.inf) if within else logs
+
+    def log_density_and_scores(self, point: Array, values: Array) -> tuple[Array, Array]:
+        (logs,), scores, within = np.split(self._log_and_scores(point, *values), [1, 1 + len(point)])
+        if self.quadrature:
+            at_nodes = self._log_and_scores(point, *self.quadrature.nodes)
+            logs -= self.quadrature.log_mass(at_nodes[0])
+            scores -= self.quadrature.mean(at_nodes[0], at_nodes[1:])[:, None]
+        if self.kinked:
+            scores[np.isnan(scores)] = 0  # 0·log 0, for a row that sits on the kink
+        return np.where(within.all(axis=0), logs, -np.inf), scores
+
+    def is_accurate(self, point: Array) -> bool:
+        """Whether floating point gives the log-density here. Far out in the domain, rounding can fake a maximum."""
+        rows = self.data.values[:, :: -(-len(self.data) // CHECKED_ROWS)]
+        constant = float(exact_value(self.log_constant, self.model.space, self.region, point))
+        exact = compile_mpmath([self.log_kernel], [*self.region.coordinates, *self.variables])
+        with mpmath.workdps(CHECK_DIGITS):
+            logs = [float(mpmath.re(exact(*map(mpmath.mpf, [*point, *row]))[0])) for row in rows.T]
+        error = self.log_density(point, rows) + constant - logs
+        return bool((np.abs(error) < LARGEST_ERROR * (1 + abs(constant) / 100)).all())

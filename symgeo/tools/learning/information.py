@@ -1,0 +1,81 @@
+"""The Fisher metric in numbers: quickly for taking steps, and exactly for standard errors."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from symgeo.core.formula import Formula
+from symgeo.core.space import Space
+from symgeo.families.models.regression import Regression
+from symgeo.manifold import Manifold
+from symgeo.numerics.doubles.stable import slope
+from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.tools.learning.compiled import compile_stacked, margin
+from symgeo.tools.learning.descent import Array
+from symgeo.tools.learning.region import Region
+
+DIGITS = 10
+# How many rows of inputs serve for a step, and how many are held in memory at once.
+INPUT_ROWS = 4096
+
+
+class Derived:
+    """The metric that the engine derives for a manifold."""
+
+    def __init__(self, manifold: Manifold, region: Region) -> None:
+        self.formula, self.space, self.region = manifold.formula("metric"), manifold._model.space, region
+
+    def quick(self, point: Array) -> Array | None:
+        """None where the metric has no closed form or does not exist."""
+        if not self.formula.closed_form:
+            return None
+        entries, margins = np.split(self._compiled(point), [len(point) ** 2])
+        return entries.reshape(self.formula.shape) if np.isfinite(entries).all() and (margins > 0).all() else None
+
+    def exact(self, point: Array) -> Array:
+        return np.array(exact_value(self.formula, self.space, self.region, point).tolist(), dtype=float)
+
+    @cached_property
+    def _compiled(self) -> Callable[..., Array]:
+        margins = [margin(condition) for condition in self.formula.conditions if not isinstance(condition, sp.Ne)]
+        formulas = [formula.xreplace(self.region.constants) for formula in [*self.formula.to_sympy(), *margins]]
+        return compile_stacked(formulas, self.region.coordinates)
+
+
+class Averaged:
+    """The metric of a regression, as the average over the inputs that were observed.
+
+    Given x, the family is the noise shifted by φ, so its metric is the pull-back of that of the shifted noise.
+    """
+
+    def __init__(self, source: Regression, region: Region, inputs: Array) -> None:
+        self.inputs, coordinates = inputs, region.coordinates
+        mean, noise = (formula.xreplace(region.constants) for formula in (source.mean, source.noise))
+        self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, list(source.inputs))
+        self.shared = [i for i, coordinate in enumerate(coordinates) if noise.has(coordinate)]
+        shifted = replace(source, noise=noise).shifted_noise(region.space)
+        self.noise = Derived(Manifold(shifted), Region(shifted.space, None))
+
+    def quick(self, point: Array) -> Array | None:
+        noise = self.noise.quick(np.r_[0, point[self.shared]])
+        stride = -(-self.inputs.shape[1] // INPUT_ROWS)
+        return None if noise is None else self._pulled_back(noise, point, self.inputs[:, ::stride])
+
+    def exact(self, point: Array) -> Array:
+        return self._pulled_back(self.noise.exact(np.r_[0, point[self.shared]]), point, self.inputs)
+
+    def _pulled_back(self, noise: Array, point: Array, inputs: Array) -> Array:
+        count, first, second = inputs.shape[1], np.zeros(len(point)), np.zeros((len(point), len(point)))
+        for start in range(0, count, INPUT_ROWS):
+            slopes = self.slopes(point, *inputs[:, start : start + INPUT_ROWS])
+            first, second = first + slopes.sum(axis=1) / count, second + slopes @ slopes.T / count
+        own = np.eye(len(point))[self.shared]
+        mixed = np.outer(first, noise[0, 1:] @ own)
+        return noise[0, 0] * second + mixed + mixed.T + own.T @ noise[1:, 1:] @ own
+
+
+def exact_value(formula: Formula, space: Space, region: Region, point: Array) -> sp.Basic:
+    return evaluate_formulas([formula], space, region.exact(point), DIGITS)[0].to_sympy()

@@ -1,0 +1,58 @@
+"""The parameter space in floating point, once the constants have their values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.space import Point, Space
+from symgeo.families.reading.values import read_point
+from symgeo.tools.learning.compiled import compile_stacked, margin
+from symgeo.tools.learning.descent import Array
+
+
+class Region:
+    def __init__(self, space: Space, constants: Mapping[Any, Any] | str | None) -> None:
+        self.constants = _read_constants(space, constants)
+        self.coordinates = space.coordinates
+        parameters = {symbol: domain.substituted(self.constants) for symbol, domain in space.parameters.items()}
+        cuts = (cut.xreplace(self.constants) for cut in space.assume)
+        self.space = Space(parameters, assume=tuple(cut for cut in cuts if cut.free_symbols))
+        self.walls = [wall for wall in self.space.inequalities if not isinstance(wall, sp.Ne)]
+        margins = [margin(wall) for wall in self.walls]
+        self.margins = compile_stacked(margins, self.coordinates)
+        self._normals = compile_stacked([m.diff(c) for m in margins for c in self.coordinates], self.coordinates)
+
+    def contains(self, point: Array) -> Array:
+        return (self.margins(point) > 0).all(axis=0) & np.isfinite(point).all(axis=-1)
+
+    def barrier(self, point: Array) -> Array:
+        """A quadratic form under which the nearest wall is about a unit away."""
+        normals = self._normals(point).reshape(-1, len(point)) / self.margins(point)[:, None]
+        return normals.T @ normals
+
+    def read(self, point: Mapping[Any, Any] | str) -> Array:
+        values = read_point(point, self.space)
+        return np.array([float(values[coordinate]) for coordinate in self.coordinates])
+
+    def exact(self, point: Array) -> Point:
+        return {**self.constants, **{c: sp.Rational(float(value)) for c, value in zip(self.coordinates, point)}}
+
+    def named(self, point: Array) -> dict[str, float]:
+        return {coordinate.name: float(value) for coordinate, value in zip(self.coordinates, point)}
+
+    def describe(self, point: Array) -> str:
+        return ", ".join(f"{name} = {value:.6g}" for name, value in self.named(point).items())
+
+
+def _read_constants(space: Space, given: Mapping[Any, Any] | str | None) -> Point:
+    values = read_point(given, space, complete=False) if given else {}
+    if stray := [symbol for symbol in values if symbol not in space.constants]:
+        raise InputError(f"{stray[0]} is a parameter, not a constant; declare it under `constants` to hold it fixed")
+    if unset := [symbol for symbol in space.constants if symbol not in values]:
+        raise InputError(
+            f"the constant {unset[0]} needs a value: give --set {unset[0]}=VALUE, or `constants=` in Python"
+        )
+    return values

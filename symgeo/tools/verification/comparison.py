@@ -1,0 +1,246 @@
+"""Derived formulas and claims, side by side with the reference at seeded points."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.formula import Formula, Index
+from symgeo.core.progress import stage
+from symgeo.core.quantities import QUANTITIES
+from symgeo.core.space import Point
+from symgeo.families.claims import read_claims_of
+from symgeo.families.model import Model
+from symgeo.families.models import copies, pullback
+from symgeo.families.models.regression import Regression
+from symgeo.families.reading.values import read_point
+from symgeo.manifold import Manifold
+from symgeo.numerics.evaluation import evaluate_formulas, written_point
+from symgeo.numerics.landmarks import NO_VALUE
+from symgeo.numerics.points import sample_points
+from symgeo.numerics.precision import Undefined
+from symgeo.reports.components import representative
+from symgeo.tools.verification.references import Reference, reference_for
+from symgeo.tools.verification.results import Check, Verification
+from symgeo.tools.verification.tensors import Array, quantities
+
+ALPHA = sp.Rational(3, 7)
+DIGITS, WORKING_DIGITS = 11, 60
+SPARE_POINTS, POINTS_FOR_CLAIMS, MOST_LISTED = 4, 12, 12
+Claims = Mapping[str, Mapping[Index, sp.Expr]]
+
+
+def verify(
+    manifold: Manifold,
+    expect: Mapping[str, Any] | None = None,
+    *,
+    points: int = 3,
+    seed: int = 0,
+    at: Mapping[Any, Any] | str | None = None,
+    einsteinpy: float | None = None,
+) -> Verification:
+    """Check every quantity, and each claim of the recipe and of `expect`, at seeded points or `at` one.
+
+    `einsteinpy` is a time limit in seconds. With it, EinsteinPy's curvature is compared too.
+    """
+    if not isinstance(points, int) or points < 1:
+        raise InputError(f"points is a whole number from 1, not {points}")
+    claims = {**manifold._model.claims, **read_claims_of(expect or {}, manifold._model)}
+    subject = _Subject.of(manifold, claims)
+    with mpmath.workdps(WORKING_DIGITS):
+        samples = subject.samples(points, seed, at)
+        checks = [*subject.derived_checks(samples), *subject.claim_checks(samples)]
+        if einsteinpy is not None:
+            checks += subject.einsteinpy_checks(samples, einsteinpy)
+    places = tuple(written_point(sample.point) for sample in samples)
+    return Verification(manifold.name, places, tuple(checks), tuple(subject.notes))
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """The reference values at a point, which includes α."""
+
+    point: Point
+    values: dict[str, Array]
+
+
+@dataclass
+class _Subject:
+    manifold: Manifold
+    formulas: dict[str, Formula]
+    claims: Claims
+    reference: Reference
+    notes: list[str]
+
+    @classmethod
+    def of(cls, manifold: Manifold, claims: Claims) -> "_Subject":
+        notes, general = [], {}
+        if isinstance(source := manifold._model.source, copies.Copies):
+            model = copies.reference_model(replace(manifold._model, claims=claims))
+            size = {source.count: sp.Integer(len(model.source.variables) // len(source.variables))}  # type: ignore[attr-defined]
+            if claims.keys() - model.claims.keys():
+                raise copies.refusal(source.count, "a claim about a tensor is checked entry by entry")
+            scalars = (name for name in ("scalar_curvature", "alpha_scalar_curvature"))
+            general = {name: Formula((), {(): manifold.formula(name).to_sympy().xreplace(size)}) for name in scalars}
+            notes.append(f"checked for {written_point(size)}; --set gives other sizes")
+            manifold, claims = Manifold(model), model.claims
+        formulas: dict[str, Formula] = {}
+        for name in manifold.quantities:
+            try:
+                formulas[name] = general.get(name) or manifold.formula(name)
+            except MathError as error:
+                if name == "metric" or name in claims:
+                    raise
+                notes += [] if any(str(error) in note for note in notes) else [f"there is no {name}: {error}"]
+        if any(e.has(AppliedUndef) for e in formulas["metric"].components.values()):
+            raise InputError(
+                "a metric with undefined functions has no values; put formulas in their place to verify it"
+            )
+        reference = reference_for(_plain_model(manifold._declared), formulas["metric"], formulas.get("amari_chentsov"))
+        return cls(manifold, formulas, claims, reference, notes)
+
+    def samples(self, count: int, seed: int, at: Mapping[Any, Any] | str | None) -> list[_Sample]:
+        """A point at which the quadrature does not settle gives way to another, and is noted."""
+        space, found, failure = self.manifold._model.space, list[_Sample](), ""
+        conditions = dict.fromkeys(condition for f in self.formulas.values() for condition in f.conditions)
+        candidates = (
+            [read_point(at, space)] if at else sample_points(space.extended({}, conditions), count + SPARE_POINTS, seed)
+        )
+        for point in candidates:
+            try:
+                with stage(f"{self.reference.method} at point {len(found) + 1}"):
+                    values = quantities(
+                        self.reference.jet(point), mpmath.mpf(ALPHA.p) / ALPHA.q, "ricci" in self.formulas
+                    )
+            except (MathError, Undefined, *NO_VALUE) as error:
+                failure = str(error) if isinstance(error, MathError) else "a formula has no value"
+                self.notes.append(f"{written_point(point)} was passed over: {failure}")
+                continue
+            with_alpha = {self.manifold.alpha: ALPHA} if "alpha_connection" in values else {}
+            found.append(_Sample(point | with_alpha, values))
+            if len(found) == count:
+                break
+        if not found:
+            raise MathError(f"nothing could be checked: {failure}")
+        if unreached := [name for name in self.formulas if name not in found[0].values]:
+            self.notes.append(f"not checked in these coordinates: {', '.join(unreached)}")
+        return found
+
+    def derived_checks(self, samples: list[_Sample]) -> Iterator[Check]:
+        formulas = {name: formula for name, formula in self.formulas.items() if name in samples[0].values}
+        with stage("evaluating the formulas"):
+            values = [self._evaluated(formulas, sample.point) for sample in samples]
+        for name in formulas:
+            yield self._compared(name, [value[name] for value in values], samples, self._method(name), "derived")
+
+    def claim_checks(self, samples: list[_Sample]) -> Iterator[Check]:
+        for name, claim in self.claims.items():
+            with stage(f"the claim about {name}"):
+                yield replace(self._claim_check(name, claim, samples), claimed=True)
+
+    def _claim_check(self, name: str, claim: Mapping[Index, sp.Expr], samples: list[_Sample]) -> Check:
+        derived = self.manifold.formula(name)
+        with suppress(MathError, AttributeError):
+            if all(self.manifold._geometry.equals(name, i, entry, self.manifold.alpha) for i, entry in claim.items()):
+                return Check(name, "the derived formula", None)
+        method = self._method(name)
+        if derived.closed_form or name not in samples[0].values:
+            # A claim may hold in one part of the domain only, and a formula is cheap to ask at many points.
+            samples, method = list(self._derived_samples(name, derived, samples)), "the derived formula"
+        claimed = {name: Formula(derived.shape, claim)}
+        values = [self._evaluated(claimed, sample.point)[name] for sample in samples]
+        return self._compared(name, values, samples, method, "claimed", set(claim))
+
+    def _derived_samples(self, name: str, derived: Formula, samples: list[_Sample]) -> Iterator[_Sample]:
+        space = self.manifold._model.space.extended({}, derived.conditions)
+        further = sample_points(space, POINTS_FOR_CLAIMS if derived.closed_form else 0, seed=1, wide=True)
+        for point in [*(sample.point for sample in samples), *further]:
+            point = {**point, self.manifold.alpha: ALPHA}
+            with suppress(MathError):
+                yield _Sample(point, self._evaluated({"metric": self.formulas["metric"], name: derived}, point))
+
+    def einsteinpy_checks(self, samples: list[_Sample], seconds: float) -> list[Check]:
+        from symgeo.tools.verification.einsteinpy_bridge import opinion
+
+        formulas, note = opinion(self.manifold, seconds)
+        self.notes += [note] if note else []
+        values = [self._evaluated(formulas, sample.point) for sample in samples]
+        ours = [
+            _Sample(s.point, self._evaluated({n: self.formulas[n] for n in ["metric", *formulas]}, s.point))
+            for s in samples
+        ]
+        return [
+            self._compared(name, [v[name] for v in values], ours, "EinsteinPy", "EinsteinPy has") for name in formulas
+        ]
+
+    def _method(self, name: str) -> str:
+        direct = name in ("metric", "amari_chentsov") or not self.reference.derivatives
+        return self.reference.method if direct else self.reference.derivatives
+
+    def _evaluated(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Array]:
+        arrays = {}
+        for name, found in zip(
+            formulas, evaluate_formulas(list(formulas.values()), self.manifold._model.space, point, DIGITS)
+        ):
+            arrays[name] = np.zeros(found.shape, dtype=object)
+            for index, entry in found.components.items():
+                arrays[name][index] = mpmath.mpf(entry)
+        return arrays
+
+    def _compared(
+        self,
+        name: str,
+        values: list[Array],
+        samples: list[_Sample],
+        method: str,
+        whose: str,
+        only: set[Index] | None = None,
+    ) -> Check:
+        exact = method in ("the derived formula", "EinsteinPy")
+        tolerance, worst, wrong = 1e-9 if exact else self.reference.tolerance, 0.0, dict[Index, str]()
+        for value, sample in zip(values, samples):
+            true = sample.values[name]
+            scale = _scale(name, sample.values["metric"], true, exact)
+            for index in np.ndindex(value.shape) if only is None else sorted(only):
+                difference = abs(value[index] - true[index])
+                error = float(difference / max(scale[index], abs(value[index]))) if difference else 0.0
+                worst = max(worst, error)
+                if not error <= tolerance:
+                    labels = ", ".join(self.manifold.coordinates[i].name for i in index)
+                    wrong.setdefault(
+                        index if only else representative(index, QUANTITIES[name])[0],
+                        f"{name}{f'[{labels}]' * bool(index)}: {whose} {_shown(value[index])}, "
+                        f"but {'symgeo derives' if exact else method + ' gives'} {_shown(true[index])} "
+                        f"at {written_point(sample.point)}",
+                    )
+        return Check(name, method, worst, tuple(wrong.values())[:MOST_LISTED])
+
+
+def _scale(name: str, metric: Array, true: Array, exact: bool) -> Array:
+    """What a difference is measured against: the tensor's size in the units that the metric gives each coordinate.
+
+    Against an exact formula, each entry is its own measure.
+    """
+    if exact:
+        return np.asarray(np.abs(true))
+    units = np.array([mpmath.sqrt(abs(entry)) or 1 for entry in metric.diagonal()], dtype=object)
+    factors = [units if kind == "_" else 1 / units for kind in QUANTITIES[name].indices]
+    unit = np.asarray(reduce(np.multiply.outer, factors, np.array(mpmath.mpf(1))))
+    return np.asarray(unit * max(1, *np.ravel(np.abs(true / unit))))
+
+
+def _shown(number: Any) -> str:
+    return mpmath.nstr(mpmath.mpf(number), 10)
+
+
+def _plain_model(model: Model) -> Model:
+    if isinstance(model.source, Regression):
+        return model.source.reference_model(model)
+    return pullback.reference_model(model)

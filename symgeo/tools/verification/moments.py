@@ -1,0 +1,106 @@
+"""g and T of a density as central moments of its score, by quadrature."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement, product
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from symgeo.core.errors import MathError
+from symgeo.core.space import Space
+from symgeo.families.model import Density
+from symgeo.numerics.compiled import Number
+from symgeo.numerics.doubles.grid import grid_moments
+from symgeo.numerics.integrals import compile_estimates
+from symgeo.tools.verification.tensors import Array
+
+MASS_TOLERANCE = 1e-6
+
+
+class Moments:
+    def __init__(self, density: Density, space: Space, cubic: bool) -> None:
+        self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
+        self.weight = _in_cases(density.formula)
+        self.scores = [_score(self.weight, theta) for theta in space.coordinates]
+        ranks = range(4 if cubic else 3)
+        self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
+        self._estimates: Callable | None = None
+
+    def adaptive(self, values: Sequence[Number], bits: int) -> tuple[Array, Array | None]:
+        """`values` are those of the space's symbols."""
+        if self._estimates is None:
+            self._estimates = compile_estimates(list(map(self._integral, self.indices)), self.symbols)
+        return self._central(self._estimates(values, bits).values)
+
+    def on_grid(self, values: Sequence[Number]) -> tuple[Array, Array | None]:
+        point = dict(zip(self.symbols, map(float, values)))
+        return self._central(grid_moments(self.weight, self.scores, self.indices, self.density.variables, point))
+
+    def _integral(self, index: tuple[int, ...]) -> sp.Expr:
+        expr = self.weight * sp.Mul(*(self.scores[i] for i in index))
+        for x, domain in reversed(list(self.density.variables.items())):
+            expr = (sp.Sum if domain.integer else sp.Integral)(expr, (x, domain.lower, domain.upper))
+        return expr
+
+    def _central(self, integrals: Sequence[Number]) -> tuple[Array, Array | None]:
+        mass = mpmath.mpmathify(integrals[0])
+        if not self.density.normalize and abs(mass - 1) > MASS_TOLERANCE:
+            raise MathError(f"quadrature gives the mass {mpmath.nstr(mass, 8)}, not 1")
+        return central_moments({index: value / mass for index, value in zip(self.indices, integrals)}, self.n)
+
+
+def central_moments(raw: dict[tuple[int, ...], Number], n: int) -> tuple[Array, Array | None]:
+    def tensor(rank: int) -> Array:
+        entries = [raw[tuple(sorted(index))] for index in product(range(n), repeat=rank)]
+        return np.array(entries, dtype=object).reshape((n,) * rank)
+
+    mean = tensor(1)
+    g = tensor(2) - np.multiply.outer(mean, mean)
+    if (0, 0, 0) not in raw:
+        return g, None
+    mixed, cube = np.multiply.outer(mean, g), np.einsum("i,j,k->ijk", mean, mean, mean)
+    return g, tensor(3) - mixed - mixed.swapaxes(0, 1) - mixed.swapaxes(0, 2) - cube
+
+
+def _score(weight: sp.Expr, theta: sp.Symbol) -> sp.Expr:
+    score = log_derivative(weight.replace(sp.Abs, _RealAbs), theta)
+    return score.replace(_RealAbs, sp.Abs)
+
+
+class _RealAbs(sp.Function):
+    """SymPy's own Abs is differentiated as if its argument were complex."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.sign(self.args[0])
+
+
+def log_derivative(expr: sp.Expr, theta: sp.Symbol) -> sp.Expr:
+    """∂ log |expr|, factor by factor, so that a tail that underflows does not give 0/0."""
+    if not expr.has(theta):
+        return sp.S.Zero
+    if expr.is_Mul:
+        return sp.Add(*(log_derivative(factor, theta) for factor in expr.args))
+    if isinstance(expr, sp.exp):
+        return expr.args[0].diff(theta)
+    if expr.is_Pow:
+        growth = expr.exp.diff(theta) * sp.log(expr.base) if expr.exp.has(theta) else 0
+        return growth + expr.exp * log_derivative(expr.base, theta)
+    if isinstance(expr, sp.gamma):
+        return sp.polygamma(0, expr.args[0]) * expr.args[0].diff(theta)
+    if isinstance(expr, sp.Piecewise):
+        return sp.Piecewise(*((log_derivative(value, theta), case) for value, case in expr.args))
+    return expr.diff(theta) / expr
+
+
+def _in_cases(expr: sp.Expr) -> sp.Expr:
+    """SymPy would differentiate these to delta functions."""
+    kinks = expr.atoms(sp.Max, sp.Min, sp.Heaviside, sp.sign)
+    expr = expr.xreplace({kink: kink.rewrite(sp.Piecewise) for kink in kinks})
+    vanishing = any(value == 0 for cases in expr.atoms(sp.Piecewise) for value, _ in cases.args)
+    return _zero_outside(sp.piecewise_fold(expr)) if vanishing else expr
+
+
+def _zero_outside(expr: sp.Expr) -> sp.Expr:
+    """0^a is 0 wherever a density is finite."""
+    return expr.replace(lambda part: part.is_Pow and part.base == 0, lambda _: sp.S.Zero)

@@ -1,0 +1,153 @@
+"""For each kind of source, the numerical values of g and T near a point."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations_with_replacement, product
+from math import prod
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Point, Space
+from symgeo.families.model import Density, Metric, Model, Potential, Probabilities
+from symgeo.families.models.divergence import Divergence
+from symgeo.numerics.compiled import Number, compile_mpmath
+from symgeo.numerics.precision import Program
+from symgeo.tools.verification.moments import Moments, central_moments, log_derivative
+from symgeo.tools.verification.tensors import Array, Jet, differenced
+
+# Second differences lose twice the step's bits, and their own error is the square of the step.
+QUADRATURE_BITS, QUADRATURE_STEP = 92, 2.0**-23
+FORMULA_STEP = 2.0**-40
+Tensors = tuple[Array, Array | None]
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`method` says where g and T come from. `derivatives` does so for the rest, if that is another way."""
+
+    jet: Callable[[Point], Jet]
+    method: str
+    derivatives: str = ""
+    tolerance: float = 1e-8
+
+
+def reference_for(model: Model, metric: Formula, cubic: Formula | None) -> Reference:
+    """The derived `metric` and `cubic` are used only where a whole stencil of quadratures would take too long."""
+    source, space = model.source, model.space
+    if isinstance(source, Density):
+        moments = Moments(source, space, cubic is not None)
+        if len(source.variables) > 1:
+            return _of_several_variables(moments, space, metric, cubic)
+        method = "summation" if next(iter(source.variables.values())).integer else "quadrature"
+        return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
+    if isinstance(source, Probabilities):
+        return Reference(_stencil(_finite_sums(source, space), space, FORMULA_STEP), "summation")
+    if isinstance(source, Potential):
+        return Reference(
+            _of_potential(source, space), "quadrature" if source.formula.has(sp.Integral) else "derivatives"
+        )
+    if isinstance(source, Divergence):
+        return Reference(_stencil(_of_divergence(source, space), space, FORMULA_STEP), "differences")
+    assert isinstance(source, Metric)
+    entries = compile_mpmath(list(source.matrix), list(space.domains))
+    return Reference(_stencil(lambda at: (_array(entries(*at), 2), None), space, FORMULA_STEP), "differences")
+
+
+def _stencil(values: Callable[[Sequence[Number]], Tensors], space: Space, step: float) -> Callable[[Point], Jet]:
+    def jet(point: Point) -> Jet:
+        constants, centre = (_numbers(point, symbols) for symbols in (space.constants, space.parameters))
+        steps = [step * mpmath.mpf(min(abs(x), 1) or 1) for x in centre]
+        return differenced(lambda at: values([*constants, *at]), centre, steps)
+
+    return jet
+
+
+def _numbers(point: Point, symbols: Iterable[sp.Symbol]) -> list[Number]:
+    return compile_mpmath([point[symbol] for symbol in symbols], [])()
+
+
+def _array(entries: Sequence[Number], rank: int) -> Array:
+    return np.array(entries, dtype=object).reshape((round(len(entries) ** (1 / rank)),) * rank)
+
+
+def _of_several_variables(moments: Moments, space: Space, metric: Formula, cubic: Formula | None) -> Reference:
+    """Quadrature gives g and T at the point. Their derivatives come from the formulas that this checks."""
+    symbols = list(space.domains)
+    entries = [compile_mpmath(sp.flatten(f.to_sympy().tolist()), symbols) for f in (metric, cubic) if f]
+
+    def derived(at: Sequence[Number]) -> Tensors:
+        with mpmath.workprec(mpmath.mp.prec if metric.closed_form else QUADRATURE_BITS):
+            return _array(entries[0](*at), 2), _array(entries[1](*at), 3) if cubic else None
+
+    def jet(point: Point) -> Jet:
+        try:
+            g, t = moments.on_grid(_numbers(point, symbols))
+        except MathError:
+            if sum(not domain.integer for domain in moments.density.variables.values()) > 2:
+                raise
+            g, t = moments.adaptive(_numbers(point, symbols), 30)
+        return replace(_stencil(derived, space, QUADRATURE_STEP)(point), g=g, t=t)
+
+    return Reference(jet, "quadrature", "differences of g and T", 2e-6)
+
+
+def _finite_sums(source: Probabilities, space: Space) -> Callable[[Sequence[Number]], Tensors]:
+    n, symbols = len(space.coordinates), list(space.domains)
+    outcomes = [
+        compile_mpmath([p, *(log_derivative(p, c) for c in space.coordinates)], symbols) for p in source.outcomes
+    ]
+    indices = [index for rank in range(4) for index in combinations_with_replacement(range(n), rank)]
+
+    def sums(at: Sequence[Number]) -> Tensors:
+        rows = [outcome(*at) for outcome in outcomes]
+        raw = {index: mpmath.fsum(prod((s[i] for i in index), start=p) for p, *s in rows) for index in indices}
+        return central_moments({index: value / raw[()] for index, value in raw.items()}, n)
+
+    return sums
+
+
+def _of_potential(source: Potential, space: Space) -> Callable[[Point], Jet]:
+    """The fourth derivative is symmetric, so it drops out of every curvature and may be taken as 0."""
+    theta, n = space.coordinates, len(space.coordinates)
+
+    @cache
+    def derivative(index: tuple[int, ...]) -> sp.Expr:
+        return derivative(index[:-1]).diff(theta[index[-1]]) if index else source.formula
+
+    tensors = [[derivative(tuple(sorted(i))) for i in product(range(n), repeat=rank)] for rank in (2, 3)]
+    program = Program([*tensors[0], *tensors[1]], {}, space.domains)
+
+    def jet(point: Point) -> Jet:
+        values = program.values(point, 10 if program.has_integrals else 30)
+        g, t, zero = _array(values[: n**2], 2), _array(values[n**2 :], 3), np.zeros((n,) * 4, dtype=object)
+        return Jet(g, t, zero, t, zero)
+
+    return jet
+
+
+def _of_divergence(source: Divergence, space: Space) -> Callable[[Sequence[Number]], Tensors]:
+    """g_ij = −∂_i∂′_j D and T_ijk = ∂_i∂_j∂′_k D − ∂′_i∂′_j∂_k D, just off the diagonal, where D may be 0/0."""
+    n, fixed = len(space.coordinates), len(space.constants)
+    function = compile_mpmath([source.formula], [*space.constants, *source.pair.space.coordinates])
+
+    def tensors(at: Sequence[Number]) -> Tensors:
+        def slope(*axes: int) -> Number:
+            with mpmath.workprec(3 * mpmath.mp.prec):
+                step = mpmath.mpf(2) ** -(mpmath.mp.prec // 6)
+                near = [*at[fixed:], *(x + step / (i + 3) for i, x in enumerate(at[fixed:]))]
+                total = mpmath.mpf(0)
+                for signs in product((1, -1), repeat=len(axes)):
+                    moved = [x + step * sum(s for s, a in zip(signs, axes) if a == i) for i, x in enumerate(near)]
+                    total += prod(signs) * function(*at[:fixed], *moved)[0]
+                return total / (2 * step) ** len(axes)
+
+        g = [-slope(i, n + j) for i, j in product(range(n), repeat=2)]
+        t = [slope(i, j, n + k) - slope(n + i, n + j, k) for i, j, k in product(range(n), repeat=3)]
+        return _array(g, 2), _array(t, 3)
+
+    return tensors

@@ -1,0 +1,70 @@
+"""Divergences, entropies, distances and geodesics in each format."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symgeo.core.pair import Pair
+from symgeo.families.model import Model
+from symgeo.reports import render_sections
+from symgeo.reports.section import Equation, Section, Sentence
+from symgeo.tools.measurement import Measurement
+
+if TYPE_CHECKING:
+    from symgeo.tools.geodesics.curves import Geodesic
+
+_LETTERS = {"divergence": "D", "entropy": "H", "distance": "d"}
+_KINDS = {"kl": "Kullback-Leibler", "alpha": "α", "renyi": "Rényi", "f": "f", None: "Fisher-Rao"}
+
+
+def write_measurement(result: Measurement, model: Model, measure: str, kind: str | None, format: str) -> str:
+    symbols = [*model.space.domains, *Pair.of(model.space, model.names).space.coordinates]
+    induced = {name: getattr(result, name) for name in ("standard_f", "alpha") if hasattr(result, name)}
+    if format == "json":
+        data = {"formula": result.formula, "value": _decimal(result.value), "closed_form": result.closed_form}
+        data |= {"conditions": list(result.conditions), "note": result.note, **induced}
+        return render_sections([Section(key, "", value=value) for key, value in data.items()], format, symbols=symbols)
+    letter = sp.Symbol(_LETTERS[measure] if _LETTERS[measure] not in model.names else measure)
+    items: list[Sentence | Equation] = [
+        Equation(letter, side) for side in dict.fromkeys([result.formula, result.value]) if side is not None
+    ]
+    items += [Sentence("This needs ", condition, ".") for condition in result.conditions]
+    if result.value is not None:
+        items.append(Sentence(_how_found(result)))
+    if induced.get("alpha") is not None:
+        items.append(Equation(sp.Symbol("f"), induced["standard_f"], "In standard form,"))
+        items.append(Sentence("It gives the Fisher metric, and the α-connection with α = ", induced["alpha"], "."))
+    items += [Sentence(result.note)] if result.note else []
+    title = f"{_KINDS.get(kind and kind.lower()) or str(kind).title()} {measure}"
+    return render_sections([Section(measure, title, tuple(items))], format, title=model.name, symbols=symbols)
+
+
+def _how_found(result: Measurement) -> str:
+    if result.value in (sp.oo, -sp.oo):
+        return "It is infinite."
+    return "The value is that of a closed form." if result.closed_form else "The value was found numerically."
+
+
+def _decimal(value: sp.Expr | None) -> Any:
+    return {sp.oo: "inf", -sp.oo: "-inf"}.get(value, value)
+
+
+def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, format: str) -> str:
+    """Derivatives by t are written with primes."""
+    names: dict[sp.Expr, sp.Symbol] = {}
+    for equation, coordinate in zip(equations, model.space.coordinates):
+        curve, t = equation.lhs.expr, equation.lhs.variables[0]
+        marks = ("_dot", "_ddot") if format == "json" else ("'", "''")
+        names |= {curve.diff(t, order): sp.Symbol(coordinate.name + mark) for order, mark in enumerate(marks, 1)}
+        names[curve] = coordinate
+    items = tuple(Equation(equation.lhs.xreplace(names), equation.rhs.xreplace(names)) for equation in equations)
+    section = Section("equations", "Geodesic equations", items, [[item.lhs, item.rhs] for item in items])
+    return render_sections([section], format, title=model.name, symbols=model.space.domains)
+
+
+def write_curve(curve: "Geodesic", points: int) -> str:
+    header, *rows = (line.split(",") for line in curve.csv(points).splitlines())
+    data = {"alpha": curve.alpha, "columns": header, "rows": [list(map(float, row)) for row in rows]}
+    sections = [Section(key, "", value=value) for key, value in (data | {"length": curve.length}).items()]
+    return render_sections(sections, "json", symbols=curve.coordinates)

@@ -1,0 +1,40 @@
+"""Every shipped recipe against numerics, and its generated code against `evaluate`."""
+
+import numpy as np
+import pytest
+from support import shipped
+
+import symgeo
+from symgeo.numerics.points import sample_points
+
+WITHOUT_CLOSED_FORM = {"negative-binomial", "normal-mixture", "quartic", "skew-normal"}
+CANCELS = pytest.mark.xfail(strict=True, reason="deep in the ordered phase, doubles keep 8 digits of the inverse")
+
+
+def sized(name):
+    return symgeo.load(name, {"N": 2}) if name == "gaussian-ads" else shipped(name)
+
+
+@pytest.mark.parametrize("name", symgeo.recipes())
+def test_a_recipe_is_verified(name):
+    verification = symgeo.verify(shipped(name), points=1)
+    assert verification.ok, str(verification)
+    assert len(verification.checks) >= len(shipped(name).quantities)
+    assert shipped(name).formula("metric").closed_form == (name not in WITHOUT_CLOSED_FORM)
+
+
+@pytest.mark.parametrize(
+    ("name", "quantity"),
+    [
+        pytest.param(name, quantity, marks=[CANCELS] * ((name, quantity) == ("ising-2d", "inverse_metric")))
+        for name in sorted(symgeo.recipes().keys() - WITHOUT_CLOSED_FORM)
+        for quantity in ("metric", "inverse_metric")
+    ],
+)
+def test_generated_code(name, quantity):
+    manifold, module = sized(name), {}
+    exec(manifold.python(), module)
+    for point in sample_points(manifold._model.space.extended({}, manifold.conditions()), 2):
+        values = [float(point[symbol]) for symbol in (*manifold.coordinates, *manifold.constants)]
+        exact = np.array(manifold.evaluate(quantity, point), dtype=float)
+        np.testing.assert_allclose(module[quantity](*values), exact, rtol=1e-10, atol=1e-14 * abs(exact).max())
