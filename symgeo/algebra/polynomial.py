@@ -1,7 +1,10 @@
 """Polynomials in the variable of integration, with coefficients in the field of the parameters."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import zip_longest
+from operator import mul
 
 import sympy as sp
 
@@ -27,12 +30,32 @@ class Poly:
     def power(cls, field: Field, degree: int) -> "Poly":
         return cls.of(field, *[0] * degree, 1)
 
+    @classmethod
+    def read(cls, element: Element, variable: sp.Symbol) -> "Poly | None":
+        """`element` as a polynomial in `variable`, or None if it is not one."""
+        terms, below = element.separate([variable])
+        if below or any(generator.expr != variable for monomial in terms for generator, _ in monomial):
+            return None
+        by_power = {sum(n for _, n in monomial): coefficient for monomial, coefficient in terms.items()}
+        return cls.of(element.field, *(by_power.get(n, 0) for n in range(max(by_power, default=0) + 1)))
+
+    @classmethod
+    def product(cls, field: Field, factors: Iterable["Poly"]) -> "Poly":
+        return reduce(mul, factors, cls.of(field, 1))
+
+    @property
+    def leading(self) -> Element:
+        return self[self.degree]
+
     @property
     def degree(self) -> int:
         return len(self.coefficients) - 1
 
     def __bool__(self) -> bool:
         return bool(self.coefficients)
+
+    def __iter__(self) -> Iterator[Element]:
+        return iter(self.coefficients)
 
     def __getitem__(self, power: int) -> Element:
         return self.coefficients[power] if 0 <= power <= self.degree else self.field.zero
@@ -54,11 +77,13 @@ class Poly:
         return Poly.of(self.field, *(self.field.dot((self[i], other[n - i]) for i in range(n + 1)) for n in powers))
 
     def __divmod__(self, divisor: "Poly") -> tuple["Poly", "Poly"]:
-        quotient, rest, scale = Poly.of(self.field), self, divisor[divisor.degree].inverse()
-        while rest.degree >= divisor.degree:
-            term = Poly.power(self.field, rest.degree - divisor.degree) * (rest[rest.degree] * scale)
-            quotient, rest = quotient + term, rest - term * divisor
-        return quotient, rest
+        rest, scale = list(self.coefficients), divisor.leading.inverse()
+        quotient = []
+        for shift in range(self.degree - divisor.degree, -1, -1):
+            quotient.append(multiple := rest.pop() * scale)
+            for power in range(divisor.degree):
+                rest[shift + power] -= multiple * divisor[power]
+        return Poly.of(self.field, *reversed(quotient)), Poly.of(self.field, *rest)
 
     def __floordiv__(self, divisor: "Poly") -> "Poly":
         return divmod(self, divisor)[0]

@@ -7,6 +7,7 @@ from math import inf
 import sympy as sp
 
 from symgeo.algebra import Element, Field, Generator
+from symgeo.algebra.polynomial import Poly
 from symgeo.algebra.ring import Monomial
 from symgeo.core.space import Domain, Space
 from symgeo.integrals.conditions import Unreduced
@@ -16,12 +17,16 @@ LINE, HALF_LINE, UNIT = Domain(), Domain(sp.S.Zero), Domain(sp.S.Zero, sp.S.One)
 
 
 class Chart:
-    """The weight exp(`log_weight`) after x = `formula`(u), its Jacobian included. `outer` holds all but u."""
+    """The weight exp(`log_weight`) after x = `formula`(u), its Jacobian included. `outer` holds all but u.
+
+    `rule` names the substitution, and `parent` is the chart in x, unless x is the declared variable.
+    """
 
     def __init__(
         self, log_weight: Element, x: sp.Symbol, formula: sp.Expr, u: sp.Symbol, domain: Domain, outer: Space
     ) -> None:
         self.u, self.domain, self.outer = u, domain, outer
+        self.x, self.formula, self.rule = x, formula, "to a standard interval"
         self.parent: Chart | None = None
         self._pulled: dict[Element, Element] = {}
         jacobian = sp.S.One if domain.integer else formula.diff(u)
@@ -46,18 +51,23 @@ class Chart:
             return cls(log_weight, x, upper - u if lower.is_infinite else lower + u, u, HALF_LINE, outer)
         return cls(log_weight, x, lower + (upper - lower) * u, u, UNIT, outer)
 
-    def changed(self, formula: sp.Expr, v: sp.Symbol, domain: Domain) -> "Chart":
+    def changed(self, formula: sp.Expr, v: sp.Symbol, domain: Domain, rule: str) -> "Chart":
         """The chart in v, where u = formula(v)."""
         chart = Chart(self.log_weight, self.u, formula, v, domain, self.outer)
-        chart.parent = self
+        chart.parent, chart.rule = self, rule
         return chart
+
+    @property
+    def lineage(self) -> list["Chart"]:
+        """The charts from the standard one to this."""
+        return [*self.parent.lineage, self] if self.parent else [self]
 
     def pull(self, function: Element, longest: float = inf) -> Element:
         """A function of the original variable, in this chart. One that grows past `longest` on the way is given up."""
         if function not in self._pulled:
             before = self.parent.pull(function, longest) if self.parent else function
             if self.parent and before.size > max(longest, 2 * function.size):
-                raise Unreduced
+                raise Unreduced("the substitutions make the integrand too long")
             self._pulled[function] = self.field.adopt(before)
         return self._pulled[function]
 
@@ -84,24 +94,27 @@ class Chart:
     def cofactor(self, kernel_factors: Iterable[Element]) -> Element:
         """The product of the weight's other powers. They must be whole and positive, so as to join the integrand."""
         own = set(kernel_factors)
-        others = {factor: power.rational for factor, power in self.powers.items() if factor not in own}
-        if any(power is None or power < 0 or power.denominator > 1 for power in others.values()):
-            raise Unreduced
-        return self.field.product(factor ** int(power or 0) for factor, power in others.items())
+        whole = []
+        for factor, power in self.powers.items():
+            if factor not in own:
+                n = power.rational
+                if n is None or n < 0 or n.denominator > 1:
+                    raise Unreduced("the weight has the further factor ", factor, " to the power ", power)
+                whole.append(factor ** int(n))
+        return self.field.product(whole)
 
-    def laurent(self, element: Element) -> dict[int, Element]:
-        """The coefficients of the powers of u."""
+    def laurent(self, element: Element) -> dict[int, Element] | None:
+        """The coefficients of the powers of u, negative ones too, or None if the element holds anything else."""
         terms, below = element.separate([self.u])
         if any(f != self.variable for f in below) or any(g.expr != self.u for m in terms for g, _ in m):
-            raise Unreduced
-        return {sum(n for _, n in monomial) - sum(below.values()): c for monomial, c in terms.items()}
+            return None
+        lowest = -sum(below.values())
+        return {lowest + sum(n for _, n in monomial): c for monomial, c in terms.items()}
 
-    def polynomial(self, element: Element) -> list[Element]:
-        """The coefficients of a polynomial in u, lowest first."""
-        terms = self.laurent(element)
-        if min(terms, default=0) < 0:
-            raise Unreduced
-        return [terms.get(n, self.field.zero) for n in range(max(terms, default=0) + 1)]
+    def polynomial(self, element: Element) -> Poly:
+        if (polynomial := Poly.read(element, self.u)) is None:
+            raise Unreduced(element, " is not a polynomial in ", self.u)
+        return polynomial
 
     def terms(self, function: Element) -> tuple[dict[Monomial, Element], dict[Element, int]]:
         """As `Element.separate`, but an exponential or a power below the line joins each monomial."""
@@ -119,11 +132,11 @@ class Chart:
                 counts[bases.index(element)] += power
                 continue
             if generator.function is not sp.exp and not (generator.expr == self.u and self.domain != LINE):
-                raise Unreduced
+                raise Unreduced("the integrand holds ", element)
             ratios = [self.field.powers.log(element) / rate for rate in rates]
             place = next((i for i, ratio in enumerate(ratios) if self.is_free(ratio)), None)
             if place is None:
-                raise Unreduced
+                raise Unreduced("the integrand holds ", element)
             coefficients[place] += ratios[place] * power
         return counts, coefficients
 

@@ -1,6 +1,8 @@
 """Conditions for convergence: from "this exponent is positive" to a short list such as ξ > −1/2."""
 
 from collections.abc import Iterable
+from enum import IntEnum
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -12,8 +14,33 @@ class Diverges(MathError):
     """An integral or a sum is infinite throughout the parameter space."""
 
 
+# Words, with the formulas that they speak of. Those are written out only for an explanation.
+Word: TypeAlias = str | Element | sp.Basic
+Reason = tuple[Word, ...]
+
+
+class Reach(IntEnum):
+    """What a kernel was looking at when it declined. The later, the nearer the miss."""
+
+    INTERVAL = 0
+    EXPONENT = 1
+    FACTORS = 2
+    INTEGRAND = 3
+
+
 class Unreduced(Exception):
-    """This kernel cannot take this integral. Another one may."""
+    """This method cannot take this integral, for the `reason` given. Another one may."""
+
+    def __init__(self, *reason: Word, reach: Reach = Reach.FACTORS) -> None:
+        self.reason, self.reach = reason, reach
+
+    def __str__(self) -> str:
+        return "".join(str(word.to_sympy() if isinstance(word, Element) else word) for word in self.reason)
+
+
+def require(condition: object, why_not: Word, *more: Word, reach: Reach = Reach.FACTORS) -> None:
+    if not condition:
+        raise Unreduced(why_not, *more, reach=reach)
 
 
 def positivity(element: Element) -> list[sp.Rel]:

@@ -1,21 +1,24 @@
 """A weight on its variables, and integrals against it: piece by piece, and one variable at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 import sympy as sp
 
 from symgeo.algebra import Element, Field
-from symgeo.core.formula import Conditional
+from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.space import Space
 from symgeo.integrals.chart import Chart
-from symgeo.integrals.conditions import Unreduced, positivity, strongest
+from symgeo.integrals.conditions import Unreduced, positivity, require, strongest
+from symgeo.integrals.explanation import Account, report
 from symgeo.integrals.kernels import Kernel
 from symgeo.integrals.orders import Variables, orders
 from symgeo.integrals.pieces import Piece, smooth_pieces
 from symgeo.integrals.remainder import Remainder
-from symgeo.integrals.search import Search
+from symgeo.integrals.routes import Route, accounts
+from symgeo.integrals.search import NoKernel, Search
 from symgeo.integrals.weights import ingredients, log_size
 
 # A substitution that swells a factor beyond this many terms leads nowhere.
@@ -32,6 +35,15 @@ def integrate(
     return [law.integral(lambda part, i=i: [part.field(part.piece.formulas[i + 1])]) for i in range(len(factors))]
 
 
+@dataclass(frozen=True)
+class _Term:
+    """One summand of an integral, and the route that it took in each variable, innermost first."""
+
+    value: Element
+    conditions: Conditions = ()
+    routes: tuple[Route, ...] = ()
+
+
 class Law:
     """`others` are the functions to be integrated, if they have kinks or periods that the weight does not show."""
 
@@ -42,7 +54,9 @@ class Law:
 
     def integral(self, factors: Callable[..., Sequence[Element]], closed: bool = False) -> Conditional[Element]:
         """∫ weight · Π factors(part). With `closed` it raises `Unreduced` rather than name an integral."""
-        found = [(part.share, term) for part in self.parts for term in part.integral(factors(part), closed)]
+        by_part = {part: part.integral(factors(part), closed) for part in self.parts}
+        report(lambda: (account for part, terms in by_part.items() for account in part.accounts(terms)))
+        found = [(part.share, term) for part, terms in by_part.items() for term in terms]
         conditions = strongest((c for _, term in found for c in term.conditions), self.field)
         return Conditional(self.field.dot([(share, term.value) for share, term in found]), conditions)
 
@@ -62,14 +76,19 @@ class Part:
     def log_weight(self) -> Element:
         return log_size(self.piece.formulas[0], self.field)
 
-    def integral(self, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
+    def integral(self, factors: Sequence[Element], closed: bool) -> list[_Term]:
         if not self.piece.variables:
             value = self.field.product([self.field(self.piece.formulas[0]), *factors])
-            return [Conditional(value if self.field is self.target else self.target.adopt(value))]
+            return [_Term(value if self.field is self.target else self.target.adopt(value))]
         for number in range(len(self._orders)) if len(self._orders) > 1 else ():
             with suppress(Unreduced):
                 return self._level(number).integral(factors, True)
         return self._level(0).integral(factors, closed)
+
+    def accounts(self, terms: list[_Term]) -> Iterator[Account]:
+        # Terms that part ways in an outer variable share their route in an inner one.
+        routes = dict.fromkeys(route for term in terms for route in term.routes)
+        return accounts(self.piece, list(routes))
 
     @cached_property
     def _orders(self) -> list[Variables]:
@@ -90,33 +109,36 @@ class _Level:
         self._outer: dict[Kernel, _Level] = {}
         self._scales: dict[Kernel, Element] = {}
 
-    def integral(self, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
-        with suppress(Unreduced):
+    def integral(self, factors: Sequence[Element], closed: bool) -> list[_Term]:
+        try:
             return self._search.find(lambda kernel: self._through(kernel, factors, True))
-        if closed:
-            raise Unreduced
+        except NoKernel as failure:
+            if closed:
+                raise
+            nearest = failure.nearest
         if self._others:
             with suppress(Unreduced):
                 return self._search.find(lambda kernel: self._through(kernel, factors, False))
-        return [Conditional(self._remainder.integral(self.log_weight.field.product(factors)))]
+        value = self._remainder.integral(self.log_weight.field.product(factors))
+        return [_Term(value, (), (nearest if value else Route("symmetry", self._search.chart),))]
 
-    def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[Conditional[Element]]:
-        if len(self._outer) >= MOST_INNER_KERNELS and kernel not in self._outer:
-            raise Unreduced
+    def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[_Term]:
+        require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")
         positive: list[Element] = []
         pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
         value = kernel.integral(kernel.field.product(pulled), positive)
         conditions = tuple(condition for element in dict.fromkeys(positive) for condition in positivity(element))
         if self._others and any(condition.has(*self._others) for condition in conditions):
-            raise Unreduced
+            raise Unreduced("whether it converges depends on the other variables")
+        route = Route(kernel.name, kernel.chart)
         if not self._others:
             if kernel not in self._scales:
                 self._scales[kernel] = kernel.field.powers.exp(kernel.log_scale)
-            return [Conditional(self.target.adopt(value * self._scales[kernel]), conditions)]
+            return [_Term(self.target.adopt(value * self._scales[kernel]), conditions, (route,))]
         if kernel not in self._outer:
             self._outer[kernel] = _Level(kernel.log_scale, self._others, self.space, self.target)
         terms = self._outer[kernel].integral([value], closed)
-        return [Conditional(term.value, conditions + term.conditions) for term in terms]
+        return [_Term(term.value, conditions + term.conditions, (route, *term.routes)) for term in terms]
 
     @cached_property
     def _remainder(self) -> Remainder:

@@ -106,10 +106,10 @@ def _absorptions(chart: Chart) -> Iterator[Chart]:
         response = slope.diff(symbol)
         shift = response / bend if (bend := slope.diff(chart.u)) else chart.variable
         if chart.domain == LINE and shift.rational:
-            yield chart.changed(v - shift.to_sympy() * symbol, v, LINE)
+            yield chart.changed(v - shift.to_sympy() * symbol, v, LINE, "a shift")
         stretch = response / dilation if (dilation := slope + chart.variable * bend) else chart.field.zero
         if (power := (stretch * chart.field(symbol)).rational) and chart.field(symbol).sign() == 1:
-            yield chart.changed(v * symbol ** -sp.Rational(power), v, chart.domain)
+            yield chart.changed(v * symbol ** -sp.Rational(power), v, chart.domain, "a scale")
         elif stretch.rational:
-            yield chart.changed(v * sp.exp(-stretch.to_sympy() * symbol), v, chart.domain)
+            yield chart.changed(v * sp.exp(-stretch.to_sympy() * symbol), v, chart.domain, "a scale")
     yield from (charts[0] for charts in substitutions(chart) if len(charts) == 1)

@@ -8,6 +8,7 @@ from math import gcd, lcm
 import sympy as sp
 
 from symgeo.algebra import Element, Generator
+from symgeo.algebra.polynomial import Poly
 from symgeo.core.space import Domain
 from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart, variable
 from symgeo.integrals.conditions import Unreduced
@@ -21,12 +22,12 @@ def substitutions(chart: Chart) -> Iterator[list[Chart]]:
     if chart.domain.integer:
         return
     features, seen, v = _Features(chart), set(), sp.Dummy()
-    for rule in RULES:
+    for name, rule in RULES.items():
         for domain, *branches in rule(features):
             if (key := branches[0](v)) not in seen:
                 seen.add(key)
                 new = variable(domain)
-                yield [chart.changed(branch(new), new, domain) for branch in branches]
+                yield [chart.changed(branch(new), new, domain, name) for branch in branches]
 
 
 class _Features:
@@ -68,11 +69,11 @@ class _Features:
                     gcd(*(m.numerator for m in multiples)), lcm(*(m.denominator for m in multiples))
                 )
 
-    def polynomials(self, elements: list[Element] | None = None) -> Iterator[list[Element]]:
+    def polynomials(self, elements: list[Element] | None = None) -> Iterator[tuple[Element, ...]]:
+        """The coefficients, lowest first, of those that are polynomials in u and not constant."""
         for element in self.sums if elements is None else elements:
-            with suppress(Unreduced):
-                if len(coefficients := self.chart.polynomial(element)) > 1:
-                    yield coefficients
+            if (polynomial := Poly.read(element, self.chart.u)) and polynomial.degree:
+                yield polynomial.coefficients
 
     def has_logarithm_of(self, base: Element) -> bool:
         """Whether log(base) occurs other than as the exponent of a power."""
@@ -164,4 +165,14 @@ def _tangent(seen: _Features) -> Iterator[Move]:
                 yield HALF_LINE, lambda v: 2 * sp.atan(v) / sp.pi
 
 
-RULES = [_exponential, _power, _euler, _logarithm, _tangent, _mobius, _fold, _power_of_a_line]
+# In the order in which they are tried, each under the name that an explanation gives it.
+RULES: dict[str, Callable[[_Features], Iterator[Move]]] = {
+    "an exponential as the variable": _exponential,
+    "a power as the variable": _power,
+    "Euler's substitution": _euler,
+    "the logarithm as the variable": _logarithm,
+    "the tangent as the variable": _tangent,
+    "a Möbius map": _mobius,
+    "one side of a centre": _fold,
+    "the logarithm of a linear factor as the variable": _power_of_a_line,
+}

@@ -13,7 +13,7 @@ from symgeo.algebra import Element
 from symgeo.algebra.special import whole_part
 from symgeo.integrals.chart import UNIT, Chart
 from symgeo.integrals.conditions import Diverges
-from symgeo.integrals.kernels.kernel import Kernel, require
+from symgeo.integrals.kernels.kernel import Kernel
 
 SERIES_TERMS = 10
 
@@ -33,9 +33,11 @@ class _Term:
 
 
 class BetaKernel(Kernel):
+    name = "the beta kernel"
+    intervals = (UNIT,)
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        require(chart.domain == UNIT)
         (constant,), self.ends = self.exponent(0), [self.u, 1 - self.u]
         self.cofactor = chart.cofactor(self.ends)
         self.a, self.b = (chart.powers.get(end, self.field.zero) + 1 for end in self.ends)
@@ -45,7 +47,7 @@ class BetaKernel(Kernel):
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         monomials, below = self.chart.terms(function * self.cofactor)
-        require(below.keys() <= {self.u, self.u - 1})
+        self.refuse_poles(below, self.u, self.u - 1)
         at_zero, at_one = below.get(self.u, 0), below.get(self.u - 1, 0)
         logs, terms = [self.field.powers.log(end) for end in self.ends], []
         for monomial, coefficient in monomials.items():
@@ -86,13 +88,12 @@ class BetaKernel(Kernel):
 
         def slope(m: int, n: int) -> Element:
             """The coefficient of δᵐ εⁿ in ∂ log B/∂a = ψ(a) − ψ(a + b)."""
-            return ((self.field.zero if n else polygamma(m, a)) - polygamma(m + n, a + b)) / (
-                factorial(m) * factorial(n)
-            )
+            own = self.field.zero if n else polygamma(m, a)
+            return (own - polygamma(m + n, a + b)) / (factorial(m) * factorial(n))
 
-        return (
-            self.field.dot([(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]) / i
-        )
+        # ∂B/∂a = B · ∂ log B/∂a, term by term.
+        products = [(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]
+        return self.field.dot(products) / i
 
     def _orders_at_zero(self, terms: list[_Term]) -> Iterator[Element]:
         """For each family u^(a + n) logⁱ u with whole n, the lowest exponent plus one that does not cancel."""
@@ -117,7 +118,8 @@ class BetaKernel(Kernel):
         for k in range(n):
             series.append(series[k] * (k + 1 - term.b) / (k + 1))
         for _ in range(term.j):
-            series = [self.field.sum(series[m] * Fraction(1, m - k) for m in range(k)) for k in range(n + 1)]
+            # log(1 − u) = −Σ uᵏ/k
+            series = [-self.field.sum(series[m] * Fraction(1, k - m) for m in range(k)) for k in range(n + 1)]
         return series[n]
 
 

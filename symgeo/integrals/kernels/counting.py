@@ -6,17 +6,21 @@ Their sums are the exponential, binomial and logarithmic series, whole or withou
 from math import comb
 
 from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly
 from symgeo.integrals.chart import Chart
-from symgeo.integrals.conditions import Diverges
-from symgeo.integrals.kernels.kernel import Kernel, require
+from symgeo.integrals.conditions import Diverges, Unreduced, require
+from symgeo.integrals.kernels.kernel import Kernel
 
 MOST_SKIPPED_TERMS = 40
 
 
 class CountingKernel(Kernel):
+    name = "the kernel of the exponential, binomial and logarithmic series"
+    intervals = ()
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        require(chart.domain.integer and not chart.domain.lower.is_infinite)
+        require(not chart.domain.lower.is_infinite, "the sum has no first term")
         field, k = self.field, chart.u
         self.first = field(chart.domain.lower)
         whole = {f: int(n) for f, c in chart.powers.items() if (n := c.rational) and n > 0 and n.denominator == 1}
@@ -34,21 +38,27 @@ class CountingKernel(Kernel):
     def _read_ratio(self, ratio: Element) -> None:
         chart = self.chart
         below = [f for f, n in ratio.separate([chart.u])[1].items() for _ in range(n)] or [self.u + 1 - self.first]
-        require(len(below) == 1 and len(line := chart.polynomial(below[0])) == 2)
+        reason = "the ratio ", ratio, " of successive weights is not a quotient of linear functions"
+        line = Poly.read(below[0], chart.u)
+        if len(below) != 1 or line is None or line.degree != 1:
+            raise Unreduced(*reason)
         self.c = line[0] / line[1]
-        above = chart.polynomial(ratio * (self.u + self.c))
-        require(len(above) <= 2)
-        self.beta, self.alpha = [*above, self.field.zero][:2]
+        above = Poly.read(ratio * (self.u + self.c), chart.u)
+        if above is None or above.degree > 1:
+            raise Unreduced(*reason)
+        self.beta, self.alpha = above[0], above[1]
         if not chart.domain.upper.is_infinite:
-            require(not self.alpha * self.field(chart.domain.upper) + self.beta)
+            beyond_last = self.alpha * self.field(chart.domain.upper) + self.beta
+            require(not beyond_last, "the sum stops before its series does")
         elif (1 - self.alpha).sign() == -1:
             raise Diverges("the sum diverges: its terms grow")
-        require(self.alpha != 1)
+        require(self.alpha != 1, "the ratio of successive weights tends to 1")
 
     def _mass(self) -> Element:
         """Σ w(k)/w(first), as the tail of the series Σ t_j with (j + 1) t_(j+1) = (αj + r) t_j."""
         field, skipped = self.field, (self.first + self.c - 1).rational
-        require(skipped is not None and skipped.denominator == 1 and 0 <= skipped <= MOST_SKIPPED_TERMS)
+        if skipped is None or skipped.denominator != 1 or not 0 <= skipped <= MOST_SKIPPED_TERMS:
+            raise Unreduced("the series is hypergeometric, with the lower parameter ", self.first + self.c)
         r = self.beta + self.alpha * (1 - self.c)
         if not self.alpha:
             total, terms = field.powers.exp(r), [field.one]
@@ -56,9 +66,9 @@ class CountingKernel(Kernel):
             total, terms = field.power(1 - self.alpha, -r / self.alpha), [field.one]
         else:
             total, terms = -field.powers.log(1 - self.alpha), [field.zero, self.alpha]
-        for j in range(len(terms) - 1, int(skipped or 0)):
+        for j in range(len(terms) - 1, int(skipped)):
             terms.append(terms[j] * (self.alpha * j + r) / (j + 1))
-        require(terms[-1] and len(terms) - 1 == skipped)
+        require(terms[-1] and len(terms) - 1 == skipped, "the sum is not a tail of one of these series")
         return (total - field.sum(terms[:-1])) / terms[-1]
 
     def integral(self, function: Element, positive: list[Element]) -> Element:

@@ -2,21 +2,22 @@
 
 from symgeo.algebra import Element
 from symgeo.integrals.chart import HALF_LINE, Chart
-from symgeo.integrals.conditions import Diverges
-from symgeo.integrals.kernels.kernel import Kernel, moment_from_cumulants, require
+from symgeo.integrals.conditions import Diverges, Reach, require
+from symgeo.integrals.kernels.kernel import Kernel, moment_from_cumulants
 
 
 class GammaKernel(Kernel):
+    name = "the gamma kernel"
+    intervals = (HALF_LINE,)
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        require(chart.domain == HALF_LINE)
         constant, slope = self.exponent(0, 1)
-        require(slope)
+        require(slope, "the weight has no exponential factor", reach=Reach.EXPONENT)
         self.cofactor = chart.cofactor([self.u])
         self.shape, self.rate = chart.powers.get(self.u, self.field.zero) + 1, -slope
         if self.rate.sign() == -1:
-            require(all(generator.expr == chart.u for generator in chart.moving(self.cofactor)))
-            raise Diverges("the integral diverges: the density grows exponentially")
+            self.refuse_growth(self.cofactor)
         log = self.field.powers.log
         self.norm = self.field.special.gamma(self.shape) if self.shape.sign() == 1 else self.field.one
         self.log_scale = constant + log(self.norm) - self.shape * log(self.rate)
@@ -24,7 +25,7 @@ class GammaKernel(Kernel):
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         terms, below = self.chart.terms(function * self.cofactor)
-        require(below.keys() <= {self.u})
+        self.refuse_poles(below, self.u)
         log_u, keys = self.field.powers.log(self.u), []
         for monomial in terms:
             (logs,), (power, tilt) = self.chart.read(monomial, [log_u], [log_u, self.u])
@@ -32,7 +33,7 @@ class GammaKernel(Kernel):
         needs = list(dict.fromkeys(need for shape, rate, _ in keys for need in (shape, rate)))
         if any(need.sign() in (0, -1) for need in needs):
             # Terms with different rates can cancel at 0, as in (1 − e^−u)/u.
-            require(len({rate for _, rate, _ in keys}) == 1)
+            require(len({rate for _, rate, _ in keys}) == 1, "its terms diverge one by one, though their sum may not")
             raise Diverges("the integral diverges at an end of the support")
         positive += needs
         return self.field.dot([(c, self._moment(*key)) for c, key in zip(terms.values(), keys)])

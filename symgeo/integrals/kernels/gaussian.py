@@ -3,33 +3,36 @@
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.integrals.chart import LINE, UNIT, Chart
-from symgeo.integrals.conditions import Diverges
-from symgeo.integrals.kernels.kernel import Kernel, require
+from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart
+from symgeo.integrals.conditions import Reach, require
+from symgeo.integrals.kernels.kernel import Kernel
 
 
 class GaussianKernel(Kernel):
+    name = "the Gaussian kernel"
+    intervals = (LINE, HALF_LINE, UNIT)
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        require(not chart.domain.integer)
         constant, self.b, square = self.exponent(0, 1, 2)
         self.a, self.cofactor = -square, chart.cofactor([])
-        require(self.a or (self.b and chart.domain == UNIT))
+        shaped = self.a or (self.b and chart.domain == UNIT)
+        require(shaped, "the weight's exponent is not quadratic", reach=Reach.EXPONENT)
         if self.a.sign() == -1 and chart.domain != UNIT:
-            require(all(generator.expr == chart.u for generator in chart.moving(self.cofactor)))
-            raise Diverges("the integral diverges: the density grows exponentially")
+            self.refuse_growth(self.cofactor)
         self.log_norm = self._log_mass(self.a, self.b) if chart.domain == LINE else self.field.zero
         self.log_scale = constant + self.log_norm
         self._moments: dict[tuple[Element, Element, int], Element] = {}
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         terms, below = self.chart.terms(function * self.cofactor)
-        require(not below)
+        self.refuse_poles(below)
         weighted = []
         for monomial, coefficient in terms.items():
             (n,), (linear, square) = self.chart.read(monomial, [self.u], [self.u, self.u**2])
             a = self.a - square
-            require(a.sign() in ((0, 1) if self.chart.domain == UNIT else (1, None)))
+            signs = (0, 1) if self.chart.domain == UNIT else (1, None)
+            require(a.sign() in signs, "the coefficient ", a, " of the Gaussian factor is not known to be positive")
             positive += [] if self.chart.domain == UNIT else [a]
             weighted.append((coefficient, self._moment(a, self.b + linear, n)))
         return self.field.dot(weighted)
@@ -50,9 +53,8 @@ class GaussianKernel(Kernel):
         if not a:
             return (self._ends(a, b, n) - self._moment(a, b, n - 1) * n) / b if b else self.field.one / (n + 1)
         if n:
-            return (self._moment(a, b, n - 2) * (n - 1) + b * self._moment(a, b, n - 1) - self._ends(a, b, n - 1)) / (
-                2 * a
-            )
+            lower_moments = self._moment(a, b, n - 2) * (n - 1) + b * self._moment(a, b, n - 1)
+            return (lower_moments - self._ends(a, b, n - 1)) / (2 * a)
         whole = self.field.powers.exp(self._log_mass(a, b) - self.log_norm)
         if self.chart.domain == LINE:
             return whole

@@ -1,24 +1,31 @@
 """What every kernel provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import comb
+from typing import ClassVar, NoReturn
 
 from symgeo.algebra import Element
+from symgeo.core.space import Domain
 from symgeo.integrals.chart import Chart
-from symgeo.integrals.conditions import Unreduced
+from symgeo.integrals.conditions import Diverges, Reach, Unreduced, require
 
 
 class Kernel(ABC):
     """A kind of weight. The constructor raises `Unreduced` if the chart shows another kind.
 
     ∫ weight·f du = exp(`log_scale`) · `integral`(f). A kernel moves as much as it can into `log_scale`, because that
-    is the weight for the next variable out.
+    is the weight for the next variable out. `name` is what an explanation calls it, and `intervals` are the standard
+    intervals that it serves; a kernel for sums has none.
     """
 
+    name: ClassVar[str]
+    intervals: ClassVar[tuple[Domain, ...]]
     log_scale: Element
 
     def __init__(self, chart: Chart) -> None:
+        served = chart.domain in self.intervals if self.intervals else chart.domain.integer
+        require(served, "it serves another range of the variable", reach=Reach.INTERVAL)
         self.chart, self.field, self.u = chart, chart.field, chart.variable
 
     @abstractmethod
@@ -28,13 +35,19 @@ class Kernel(ABC):
     def exponent(self, *degrees: int) -> list[Element]:
         """The coefficients of these powers of u in the weight's exponent, which must hold no others."""
         terms = self.chart.laurent(self.chart.exponent)
-        require(terms.keys() <= set(degrees))
+        if terms is None or not terms.keys() <= set(degrees):
+            raise Unreduced("the weight's exponent ", self.chart.exponent, " has another form", reach=Reach.EXPONENT)
         return [terms.get(degree, self.field.zero) for degree in degrees]
 
+    def refuse_poles(self, below: Iterable[Element], *allowed: Element) -> None:
+        for factor in below:
+            require(factor in allowed, "the integrand has ", factor, " in its denominator")
 
-def require(condition: object) -> None:
-    if not condition:
-        raise Unreduced
+    def refuse_growth(self, cofactor: Element) -> NoReturn:
+        """The exponential grows without bound. That is divergence if the other factors are only polynomials."""
+        rational = all(generator.expr == self.chart.u for generator in self.chart.moving(cofactor))
+        require(rational, "the weight's exponential grows, and ", cofactor, " may make up for it")
+        raise Diverges("the integral diverges: the density grows exponentially")
 
 
 def moment_from_cumulants(cumulants: Sequence[Element], one: Element) -> Element:

@@ -1,57 +1,59 @@
 """Rational functions against logarithms."""
 
-from fractions import Fraction
 from math import factorial
 
 import sympy as sp
 
 from symgeo.algebra import Element
 from symgeo.integrals.chart import LINE, UNIT, Chart
-from symgeo.integrals.kernels.fractions import partial_fractions, rational_weight
-from symgeo.integrals.kernels.kernel import Kernel, require
+from symgeo.integrals.conditions import require
+from symgeo.integrals.kernels.fractions import as_fraction, exact_part, rational_weight, reduced
+from symgeo.integrals.kernels.kernel import Kernel
 from symgeo.integrals.kernels.rational import RationalKernel
 
 
 class PolylogKernel(Kernel):
     """∫ logⁿu / (1 − cu) du = (−1)ⁿ n! Li_(n+1)(c)/c on (0, 1), for c < 1."""
 
+    name = "the polylogarithm kernel"
+    intervals = (UNIT,)
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        require(chart.domain == UNIT)
         (self.log_scale,), self.weight = self.exponent(0), rational_weight(chart)
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
-        log_u, total = self.field.powers.log(self.u), self.field.zero
-        for n, rational in _by_powers(function * self.weight, log_u, self.chart).items():
-            polynomial, fractions = partial_fractions(rational, self.chart, degree=1)
-            terms = [c / (m + 1) ** (n + 1) for m, c in enumerate(polynomial)]
-            for top, factor, power in fractions:
-                constant, slope = self.chart.polynomial(factor)
-                require(constant and (1 + slope / constant).sign() == 1)
-                terms.append(top / constant**power * self._series(n + 1, -slope / constant, power))
-            total += self.field.sum(terms) * ((-1) ** n * factorial(n))
-        return total
-
-    def _series(self, order: int, c: Element, power: int) -> Element:
-        """Σ_j C(j + power − 2, power − 1) c^(j−1)/j^order, as a combination of polylogarithms."""
-        weights = {order: Fraction(1)}
-        for k in range(1, power):
-            # One more power multiplies the term j by (j + k − 1)/k.
-            orders = range(order - k, order + 1)
-            weights = {s: Fraction(weights.get(s + 1, 0) + weights.get(s, 0) * (k - 1), k) for s in orders}
-        return self.field.sum(self.field.special.polylog(s, c) * weight for s, weight in weights.items()) / c
+        field, terms = self.field, []
+        parts = _by_powers(function * self.weight, field.powers.log(self.u), self.chart)
+        by_parts = field.zero
+        for n in range(max(parts, default=0), -1, -1):
+            top, poles = as_fraction(parts.get(n, field.zero) + by_parts, self.chart, degree=1)
+            for pole in poles:
+                outside = pole[0] and (1 + pole[1] / pole[0]).sign() == 1
+                require(outside, "the integrand may have a pole on the interval, at ", -pole[0] / pole[1])
+            reduction = reduced(top, poles, field.zero)
+            for (constant, slope), residue in reduction.residues.items():
+                polylog = field.special.polylog(n + 1, -slope / constant)
+                terms.append(residue[0] / slope * polylog * ((-1) ** (n + 1) * factorial(n)))
+            # With G(0) = 0, ∫ G′ logⁿu = −n ∫ (G/u) logⁿ⁻¹u, or G(1) if n = 0.
+            primitive = exact_part(reduction, self.u if n else field.one) - exact_part(reduction, field.zero)
+            by_parts = primitive * -n / self.u if n else primitive
+        return field.sum([*terms, by_parts])
 
 
 class HarmonicKernel(RationalKernel):
     """∫ log q / f on the line, for quadratics without real roots. log q is harmonic, and 1/f its Poisson kernel."""
 
+    name = "the Poisson kernel"
+    intervals = (LINE,)
+
     def integral(self, function: Element, positive: list[Element]) -> Element:
         logarithms = [g for g in self.chart.moving(function) if g.function is sp.log and g.argument]
-        require(self.chart.domain == LINE and logarithms)
+        require(logarithms, "the integrand holds no logarithm")
         mass, (centre, width, _) = super().integral(self.field.one, positive), self._circle(1 / self.weight)
         for logarithm in logarithms:
             slope = function.partial(logarithm)
-            require(self.chart.is_free(slope))
+            require(self.chart.is_free(slope), "the factor of ", logarithm.expr, " is not constant")
             other_centre, other_width, leading = self._circle(logarithm.argument or self.field.one)
             mean = self.field.powers.log(leading * ((centre - other_centre) ** 2 + (width + other_width) ** 2))
             function += slope * (mean - self.field.element(logarithm))
@@ -59,9 +61,11 @@ class HarmonicKernel(RationalKernel):
 
     def _circle(self, quadratic: Element) -> tuple[Element, Element, Element]:
         """(m, s, a) for a((u − m)² + s²)."""
-        require(len(coefficients := self.chart.polynomial(quadratic)) == 3)
-        c, b, a = coefficients
-        require((square := c / a - (b / (2 * a)) ** 2).sign() == 1)
+        polynomial = self.chart.polynomial(quadratic)
+        require(polynomial.degree == 2, quadratic, " is not quadratic")
+        c, b, a = polynomial
+        square = c / a - (b / (2 * a)) ** 2
+        require(square.sign() == 1, quadratic, " may have real roots")
         return -b / (2 * a), self.field.sqrt(square), a
 
 
