@@ -39,7 +39,7 @@ def cases() -> Iterator[tuple[str, sp.Matrix, list[sp.Symbol], Point]]:
     """Each metric in plain names that every peer can read, with a point at which to compare the answers."""
     for title in [*FAMILIES, "Kerr"]:
         manifold = symgeo.load(*FAMILIES[title]) if title in FAMILIES else kerr()
-        metric = manifold._model.source.matrix if title == "Kerr" else manifold.metric
+        metric = manifold._model.declaration.matrix if title == "Kerr" else manifold.metric
         point = sample_points(manifold._model.space, 1)[0]
         names = {symbol: sp.Symbol(f"x{i}") for i, symbol in enumerate(point)}
         yield (

@@ -17,7 +17,7 @@ FAMILIES = ["normal", "gamma", "beta", "cauchy", "laplace", "gumbel", "logistic"
 def by_peer(peer: str, name: str) -> None:
     """Print, for each entry of g and then of T as it is finished, whether it is closed and agrees with symgeo."""
     manifold = symgeo.load(name)
-    density, point = manifold._model.source, sample_points(manifold._model.space, 1)[0]
+    density, point = manifold._model.declaration, sample_points(manifold._model.space, 1)[0]
     ((x, domain),) = density.variables.items()
     scores = [sp.expand_log(sp.log(density.formula)).diff(theta) for theta in manifold.coordinates]
     for quantity, rank in (("metric", 2), ("amari_chentsov", 3)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import symgeo
 from symgeo.reports import render
-from symgeo.reports.report import build_report
+from symgeo.reports.building import build_report
 
 PAGE = Path(__file__).with_name("catalogue.md")
 INTRODUCTION = """\
@@ -19,7 +19,9 @@ defaults. `python docs/make_catalogue.py` writes this page.
 
 
 def catalogue() -> str:
-    reports = {name: build_report(symgeo.load(name), ["metric", "scalar_curvature"]) for name in symgeo.recipes()}
+    reports = {
+        name: build_report(symgeo.load(name)._derivation, ["metric", "scalar_curvature"]) for name in symgeo.recipes()
+    }
     titled = [replace(r, model=replace(r.model, name=f"{r.model.name}: {name}")) for name, r in reports.items()]
     return INTRODUCTION + re.sub("^#", "##", render(titled, "markdown"), flags=re.MULTILINE)
 

@@ -27,7 +27,7 @@ _HOMES = {
     ],
     "symgeo.families.reading.shelf": ["recipes"],
     "symgeo.tools.batch": ["derive_all"],
-    "symgeo.tools.verification": ["verify"],
+    "symgeo.tools.verification.comparison": ["verify"],
     "symgeo.tools.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
     "symgeo.tools.plotting.scalars": ["plot"],
     "symgeo.tools.divergences": ["divergence", "entropy", "information_loss"],

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -5,3 +6,14 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=5000)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the whole sweeps, and not only a part of each")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="part of a sweep; run it with --slow"))

@@ -5,6 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import pytest
 import sympy as sp
 
 import symgeo
@@ -27,6 +28,12 @@ def declared(density, variables, parameters, **options):
     if "constants" in options:
         options["constants"] = domains(options["constants"])
     return symgeo.from_density(density, domains(variables), domains(parameters), **options)
+
+
+def sweep(cases, is_slow):
+    """Parameters of which the slow ones run only with --slow."""
+    rows = (case if isinstance(case, tuple) else (case,) for case in cases)
+    return [pytest.param(*row, marks=[pytest.mark.slow] * is_slow(*row)) for row in rows]
 
 
 def domains(text):

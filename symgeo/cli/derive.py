@@ -97,14 +97,14 @@ def _check_python(request: Request) -> None:
 def _derive(recipe: str, request: Request) -> Iterator[Any]:
     """Each step of the report as it is finished, in case the work is stopped, and last the text."""
     manifold = common.load(recipe, request.settings)
-    from symgeo.reports.report import code_report, growing_reports
+    from symgeo.reports.building import code_report, growing_reports
 
     if request.format == "python":
-        report = code_report(manifold)
+        report = code_report(manifold._derivation)
     else:
         sent: set[str] = set()
         for report in growing_reports(
-            manifold, request.only, alpha=request.alpha, at=request.at, digits=request.digits
+            manifold._derivation, request.only, alpha=request.alpha, at=request.at, digits=request.digits
         ):
             yield replace(report, formulas={n: formula for n, formula in report.formulas.items() if n not in sent})
             sent.update(report.formulas)

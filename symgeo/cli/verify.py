@@ -57,7 +57,7 @@ def command(
 
 
 def _verified(recipe: str, settings: str | None, format: str, options: dict[str, Any]) -> Iterator[tuple[bool, str]]:
-    from symgeo.tools.verification import verify
+    from symgeo.tools.verification.comparison import verify
 
     result = verify(common.load(recipe, settings), **options)
     yield result.ok, json.dumps(result._as_json(), indent=2) if format == "json" else str(result)

@@ -60,3 +60,8 @@ def rebuilt(node: sp.Expr, arguments: Sequence[sp.Expr]) -> sp.Expr:
 def substituted(expr: sp.Basic, images: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
     """`xreplace` is the quick way, but only `subs` knows that ∂f/∂a must be taken before a is replaced."""
     return expr.subs(images, simultaneous=True).doit() if expr.has(sp.Derivative) else expr.xreplace(images)
+
+
+def margin(inequality: sp.Rel) -> sp.Expr:
+    """What is positive where the inequality holds strictly."""
+    return inequality.gts - inequality.lts

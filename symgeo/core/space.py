@@ -79,3 +79,7 @@ class Space:
             return bool(expr.is_positive)
         domain = self.domains[expr]
         return bool(domain.lower.is_positive or (domain.lower == 0 and not domain.integer))
+
+
+def approximately(point: Mapping[sp.Symbol, Any]) -> str:
+    return ", ".join(f"{symbol} = {float(value):.4g}" for symbol, value in point.items())

@@ -1,21 +1,88 @@
-"""From a declared source to g and T. Each kind of source has one line here and is imported when first met."""
+"""Everything that has been derived for one model. Each quantity is computed when first asked for, and then kept."""
 
-from importlib import import_module
+from functools import cached_property
+from typing import Any
 
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Formula
+from symgeo.core.quantities import QUANTITIES, STANDARD
+from symgeo.core.space import Point
+from symgeo.families.efron import efron_curvature
 from symgeo.families.model import Model
+from symgeo.families.reading.values import exact_value, quantity_name
+from symgeo.geometry.copies.evaluation import evaluate_indexed
+from symgeo.geometry.copies.geometry import CopiesGeometry
+from symgeo.geometry.copies.labels import refusal
+from symgeo.geometry.copies.notation import indexed_formula
+from symgeo.geometry.geometry import Geometry
+from symgeo.geometry.recognition.curvature import CopiesCurvature, FixedCurvature
+from symgeo.geometry.recognition.facts import Recognition, recognise
+from symgeo.geometry.sectional import coordinate_planes
 from symgeo.geometry.structure import Structure
-
-# The source's class → the module whose `structure(model)` derives it.
-DERIVATIONS = {
-    "Density": "symgeo.families.sources.density",
-    "Probabilities": "symgeo.families.sources.probabilities",
-    "Potential": "symgeo.families.sources.potential",
-    "Metric": "symgeo.families.sources.metric",
-    "Divergence": "symgeo.families.sources.divergence",
-    "Regression": "symgeo.families.sources.regression",
-    "Pullback": "symgeo.families.sources.pullback",
-}
+from symgeo.numerics.evaluation import evaluate_formulas
 
 
-def derive_structure(model: Model) -> Structure:
-    return import_module(DERIVATIONS[type(model.source).__name__]).structure(model)
+class Derivation:
+    def __init__(self, model: Model) -> None:
+        self.model, self.repetition = model, model.source.repetition
+        self.formulas: dict[tuple[str, sp.Expr | None], Formula] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # FLINT's polynomials do not pickle. Finished formulas travel; the rest is derived again on demand.
+        return {"model": self.model, "repetition": self.repetition, "formulas": self.formulas}
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self.model.structure()
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        if self.repetition:
+            raise refusal(self.repetition.count, "this needs a fixed number of coordinates")
+        return Geometry(self.structure)
+
+    @cached_property
+    def copies(self) -> CopiesGeometry:
+        assert self.repetition is not None
+        letters = self.repetition.letters(self.model.names)
+        return CopiesGeometry(self.structure, self.repetition.own, self.repetition.count, letters)
+
+    @property
+    def standard_quantities(self) -> tuple[str, ...]:
+        return tuple(name for name in STANDARD if self.model.source.has_cubic or not QUANTITIES[name].needs_cubic)
+
+    def formula(self, quantity: str, alpha: Any = None) -> Formula:
+        quantity = quantity_name(quantity)
+        if quantity not in QUANTITIES:
+            raise InputError(f"{quantity} is not a single tensor; read it as the attribute `manifold.{quantity}`")
+        if QUANTITIES[quantity].needs_cubic and not self.model.source.has_cubic:
+            raise InputError(f"a bare metric has no {quantity}; declare a density or a potential to get one")
+        alpha = self.model.alpha if alpha is None else exact_value(alpha)
+        alpha = alpha if quantity.startswith("alpha_") else None
+        if (quantity, alpha) not in self.formulas:
+            self.formulas[quantity, alpha] = self._derived(quantity, alpha)
+        return self.formulas[quantity, alpha]
+
+    def _derived(self, quantity: str, alpha: sp.Expr | None) -> Formula:
+        if quantity == "sectional_curvature":
+            return coordinate_planes(self.geometry)
+        if quantity == "efron_curvature":
+            return efron_curvature(self.model, self.geometry)
+        if quantity == "alpha_embedding_curvature":
+            return self.model.source.embedding_curvature(self.model, alpha)
+        if self.repetition:
+            return indexed_formula(self.copies, quantity, alpha)
+        return self.geometry.formula(quantity, alpha)
+
+    @cached_property
+    def recognition(self) -> Recognition:
+        if self.repetition:
+            return recognise(CopiesCurvature(self.copies, self.model.alpha))
+        return recognise(FixedCurvature(self.geometry))
+
+    def evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
+        if self.repetition:
+            return evaluate_indexed(self.copies, formula, self.model.space, point, digits)
+        return evaluate_formulas([formula], self.model.space, point, digits)[0]

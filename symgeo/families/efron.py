@@ -10,11 +10,12 @@ from itertools import combinations_with_replacement, product
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.core.declarations import Density, Outcomes, Potential
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditions, Formula, Index
 from symgeo.families.embedding import embedding_curvature
-from symgeo.families.model import Density, Model, Potential, Probabilities
-from symgeo.families.models.pullback import Pullback, composed
+from symgeo.families.model import Model
+from symgeo.families.sources.potential import PotentialSource
 from symgeo.geometry.geometry import Geometry
 from symgeo.integrals import Diverges, integrate
 
@@ -26,9 +27,9 @@ def efron_curvature(model: Model, geometry: Geometry) -> Formula:
     field, inverse, span = geometry.field, geometry.inverse_metric, range(geometry.n)
     if geometry.structure.dually_flat:
         return Formula((), {}, conditions=geometry.structure.conditions)
-    source = composed(model).source
-    if isinstance(source, Pullback) and isinstance(source.ambient.source, Potential):
-        return embedding_curvature(composed(model), sp.S.One)
+    if isinstance(potential := model.declaration, Potential):
+        whole = Model(PotentialSource(potential.formula), potential.natural)
+        return embedding_curvature(model, potential.images, whole, sp.S.One)
     covariance, conditions = _covariance(model, geometry)
 
     def normal(first: Index, second: Index) -> Element:
@@ -69,17 +70,15 @@ def _check_smooth(geometry: Geometry, a: int, b: int, second: Element, first: El
 
 def _totals(model: Model, field: Field, products: Sequence[tuple[Index, ...]]) -> tuple[list[Element], Conditions]:
     """∫ p Π ∂_Aℓ, for each product of derivatives."""
-    source, coordinates = model.source, model.space.coordinates
-    if isinstance(source, Probabilities):
-        weights = [weight for weight in source.outcomes if field(weight)]
+    law, coordinates = model.declaration, model.space.coordinates
+    if isinstance(law, Outcomes):
+        weights = [weight for weight in law.weights if field(weight)]
         rows = [[field(p) * field(factor) for factor in _factors(p, coordinates, products)] for p in weights]
         return [field.sum(column) for column in zip(*rows)], ()
-    if not isinstance(source, Density):
+    if not isinstance(law, Density):
         raise InputError("Efron's curvature needs a density, a list of probabilities or a potential")
     try:
-        found = integrate(
-            source.formula, list(_factors(source.formula, coordinates, products)), source.variables, field
-        )
+        found = integrate(law.formula, list(_factors(law.formula, coordinates, products)), law.variables, field)
     except Diverges as error:
         raise MathError("Efron's curvature is infinite: the second derivative of ℓ has no variance") from error
     return [total.value for total in found], tuple(condition for total in found for condition in total.conditions)

@@ -6,28 +6,21 @@ from itertools import product
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.core.errors import InputError
+from symgeo.core.declarations import Images
 from symgeo.core.formula import Formula
-from symgeo.families.derivation import derive_structure
+from symgeo.families.carrier import Carrier, check_range
 from symgeo.families.model import Model
-from symgeo.families.models.pullback import Pullback
-from symgeo.families.sources.pullback import Carrier, check_range
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.inverse import invert
 
 Vector = dict[int, Element]
 
 
-def embedding_curvature(model: Model, alpha: sp.Expr) -> Formula:
+def embedding_curvature(model: Model, images: Images, whole: Model, alpha: sp.Expr) -> Formula:
     """|H|² = g^ac g^bd ⟨H_ab, H_cd⟩, where H_ab is the normal part of ∇_a B_b, for the tangents B_a^i = ∂_aθ^i."""
-    if not isinstance(model.source, Pullback):
-        raise InputError(
-            "an embedding curvature belongs to a sub-family, declared with `family` and `map`; "
-            "efron_curvature is the one within all densities"
-        )
-    check_range(model)
-    ambient = Geometry(derive_structure(model.source.ambient))
-    carrier, coordinates = Carrier(model, ambient.structure), model.space.coordinates
+    check_range(model, images, whole.space)
+    ambient = Geometry(whole.structure())
+    carrier, coordinates = Carrier(model, images, ambient.structure), model.space.coordinates
     field, metric = carrier.field, carrier.carried(ambient.metric)
     inverse = invert(carrier.pulled_back(ambient.metric)).tensor
     connection = carrier.carried(ambient.christoffel)

@@ -1,44 +1,83 @@
 """A declared family: its source, the space of its parameters and what the user said about it."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
 
 import sympy as sp
 
-from symgeo.core.formula import Index
+from symgeo.algebra import Field
+from symgeo.core.declarations import Declaration, Density, Images
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Formula, Index
 from symgeo.core.names import unused_name
-from symgeo.core.space import Domain, Space
+from symgeo.core.space import Domain, Point, Space
+from symgeo.families.network import Architecture
+from symgeo.families.reading.context import Context
+from symgeo.geometry.copies.labels import Repetition
+from symgeo.geometry.structure import Structure
 
 
-class Source:
-    """What the geometry is derived from. Formulas have the user's abbreviations written in."""
+class Source(ABC):
+    """What the geometry is derived from. A new source needs the three abstract methods; the rest have defaults."""
 
+    # The keys of a recipe that have a meaning beside this source's own.
+    further_keys: ClassVar[tuple[str, ...]] = ()
+    needs_parameters: ClassVar[bool] = True
 
-@dataclass(frozen=True)
-class Density(Source):
-    """A density or mass function. The bounds of a variable may use the variables before it."""
+    @classmethod
+    def chosen_by(cls, context: Context) -> bool:
+        """Where several classes share a key, the first that answers yes reads the recipe."""
+        return True
 
-    formula: sp.Expr
-    variables: Mapping[sp.Symbol, Domain]
-    normalize: bool = False
+    @classmethod
+    @abstractmethod
+    def read(cls, context: Context) -> "Model":
+        """Formulas have the user's abbreviations written in."""
 
+    @abstractmethod
+    def declaration(self, space: Space) -> Declaration: ...
 
-@dataclass(frozen=True)
-class Probabilities(Source):
-    outcomes: tuple[sp.Expr, ...]
-    normalize: bool = False
+    @abstractmethod
+    def structure(self, model: "Model") -> Structure:
+        """Refuse what is not valid, and derive g and T. For a symbolic size they are those of one copy."""
 
+    @property
+    def variables(self) -> Mapping[sp.Symbol, Domain]:
+        return {}
 
-@dataclass(frozen=True)
-class Potential(Source):
-    """The log-partition function of an exponential family in its natural parameters."""
+    @property
+    def has_cubic(self) -> bool:
+        return True
 
-    formula: sp.Expr
+    @property
+    def repetition(self) -> Repetition | None:
+        """How the coordinates repeat, if their number is symbolic."""
+        return None
 
+    def with_fixed_size(self, model: "Model") -> tuple["Model", Point]:
+        """A member of the smallest size worth checking, and the values that this gives to the sizes."""
+        return model, {}
 
-@dataclass(frozen=True)
-class Metric(Source):
-    matrix: sp.ImmutableMatrix
+    def observed(self, model: "Model") -> Density | None:
+        """The law of one row of data."""
+        return self.declaration(model.space).as_density(model.names)
+
+    def noise_about_mean(self, space: Space) -> "NoisyMean | None":
+        """What a fit averages over the inputs that were observed, if the source has inputs."""
+        return None
+
+    def restricted(self, images: Images, space: Space) -> "Source | None":
+        """A source of this kind for a sub-family, where deriving that afresh beats pulling g and T back."""
+        return None
+
+    def embedding_curvature(self, model: "Model", alpha: sp.Expr) -> Formula:
+        raise InputError(
+            "an embedding curvature belongs to a sub-family, declared with `family` and `substitute`; "
+            "efron_curvature is the one within all densities"
+        )
 
 
 @dataclass(frozen=True)
@@ -53,12 +92,38 @@ class Model:
     abbreviations: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
     claims: Mapping[str, Mapping[Index, sp.Expr]] = field(default_factory=dict)
 
+    @cached_property
+    def declaration(self) -> Declaration:
+        return self.source.declaration(self.space)
+
+    def structure(self) -> Structure:
+        return self.source.structure(self)
+
     @property
     def alpha(self) -> sp.Symbol:
         """The symbol for α, named apart from everything declared."""
         return sp.Symbol(unused_name("alpha", self.names | ({"alpha"} if "α" in self.names else set())), real=True)
 
     @property
+    def symbols(self) -> list[sp.Symbol]:
+        return [*self.space.domains, *self.source.variables]
+
+    @property
     def names(self) -> set[str]:
-        variables = getattr(self.source, "variables", ())
-        return {symbol.name for symbol in [*self.space.domains, *variables, *dict(self.abbreviations)]}
+        return {symbol.name for symbol in [*self.symbols, *dict(self.abbreviations)]}
+
+    def new_field(self, expressions: Iterable[sp.Expr]) -> Field:
+        """A field for the geometry. The names that it makes up avoid the model's own."""
+        made = Field.suited_to(expressions, self.space)
+        made.names.taken |= self.names | {self.alpha.name}
+        return made
+
+
+@dataclass(frozen=True)
+class NoisyMean:
+    """`noise` is the family of the response for one input. Its coordinates are the mean, and then the noise's own."""
+
+    mean: sp.Expr
+    inputs: tuple[sp.Symbol, ...]
+    noise: Model
+    network: Architecture | None

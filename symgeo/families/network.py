@@ -1,5 +1,6 @@
 """The shape of a feed-forward network, and the formula that it computes."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,8 @@ from itertools import pairwise
 import sympy as sp
 
 from symgeo.core.errors import InputError
+from symgeo.families.reading.nodes import Node
+from symgeo.families.reading.spelling import keyword
 
 ACTIVATIONS: dict[str, Callable[[sp.Expr], sp.Expr]] = {
     "erf": lambda u: sp.erf(u / sp.sqrt(2)),
@@ -77,3 +80,12 @@ def network_formula(network: Architecture, inputs: Sequence[sp.Symbol], weights:
         if network._is_activated(layer):
             values = [ACTIVATIONS[network.activation](value) for value in values]
     return values[0]
+
+
+def read_architecture(node: Node) -> Architecture:
+    fields = node.fields("a network", ("layers", "activation", "biases"))
+    sizes = [size.text("a layer's size") for size in fields.get("layers", Node(None)).items()]
+    activation = keyword(fields["activation"].text("`activation`")) if "activation" in fields else "tanh"
+    with node.blamed():
+        layers = [int(size) if re.fullmatch("[0-9]{1,9}", size) else 0 for size in sizes]
+        return Architecture(layers, activation, "biases" in fields and fields["biases"].flag("`biases`"))

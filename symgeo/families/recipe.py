@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +14,11 @@ from symgeo.families.reading.context import ROLES, Context
 from symgeo.families.reading.document import read_document
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.shelf import recipe_path
+from symgeo.families.sources import SOURCES
 
 FORMAT = 1
-# The key of a source → the module in `reading.sources` whose function of that name reads it, and its further keys.
-SOURCES = {
-    "density": ("basic", ("variables", "normalize")),
-    "probabilities": ("basic", ("normalize",)),
-    "potential": ("basic", ()),
-    "metric": ("basic", ()),
-    "divergence": ("basic", ()),
-    "hamiltonian": ("lattices", ("variables",)),
-    "transfer_matrix": ("lattices", ()),
-    "regression": ("regression", ("variables", "input_density", "noise", "response")),
-    "family": ("subfamily", ("substitute", "set")),
-}
 _TEXTS = ("name", "description", "reference")
-_FURTHER = list(dict.fromkeys(key for _, keys in SOURCES.values() for key in keys))
+_FURTHER = list(dict.fromkeys(key for *_, source in SOURCES.values() for key in source.further_keys))
 _KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "assume", "expect", *_TEXTS, "format"]))
 _SYNONYMS = {"normalise": "normalize", "variable": "variables", "parameter": "parameters", "constant": "constants"}
 
@@ -47,10 +35,10 @@ def read_model(root: Node, settings: Mapping[str, Any], own: Mapping[str, sp.Bas
         raise fields["format"].error(f"this release reads recipes of format {FORMAT}; upgrade symgeo")
     source = _source_key(root, fields)
     try:
-        context = Context(fields, settings, own or {})
+        context = Context(fields, settings, own or {}, read_recipe)
         with fields[source].blamed():
-            model = getattr(import_module(f"symgeo.families.reading.sources.{SOURCES[source][0]}"), source)(context)
-        texts = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
+            model = next(kind for kind in SOURCES[source] if kind.chosen_by(context)).read(context)
+        texts: dict[str, Any] = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
         model = replace(model, abbreviations=_printable(context, model), **texts)
         if context.fixes_parameters:
             return model  # The claims are about the whole family.
@@ -66,9 +54,9 @@ def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
     if len(given) > 1:
         raise fields[given[1]].key.error(f"a recipe has one source, but this has {' and '.join(given)}; remove one")
     for key in _FURTHER:
-        if key in fields and key not in SOURCES[given[0]][1] and not fields[key].is_blank:
+        if key in fields and key not in SOURCES[given[0]][-1].further_keys and not fields[key].is_blank:
             raise fields[key].key.error(f"`{key}` has no meaning beside `{given[0]}`; remove it")
-    if "parameters" not in fields and given != ["regression"]:
+    if "parameters" not in fields and SOURCES[given[0]][-1].needs_parameters:
         raise root.error("the recipe has no `parameters`; list them, each with its domain")
     if fields[given[0]].is_blank:
         raise fields[given[0]].key.error(f"`{given[0]}` is empty")
@@ -76,5 +64,5 @@ def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
 
 
 def _printable(context: Context, model: Model) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
-    known = {*model.space.domains, *getattr(model.source, "variables", ())}
+    known = set(model.symbols)
     return tuple((name, value) for name, value in context.abbreviations() if value.free_symbols <= known)

@@ -18,7 +18,6 @@ from symgeo.numerics.evaluation import holds
 from symgeo.numerics.landmarks import NO_VALUE
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Program, Undefined
-from symgeo.reports.section import Equation, Section, Sentence
 
 SAMPLES, HALVINGS = 24, 44
 # Between these distances from the zero, a scalar that diverges even as a logarithm grows by more than `GROWTH`.
@@ -54,19 +53,6 @@ def zero_sets(scalar: Formula, space: Space) -> SingularLocus:
         elif _diverges(scalar, *zero):
             singular.append(written)
     return SingularLocus(tuple(dict.fromkeys(singular)), tuple(other))
-
-
-def singular_section(scalar: Formula, space: Space, asked: bool) -> Iterator[Section]:
-    """Unless it was asked for, a locus that is empty gets no section."""
-    locus = zero_sets(scalar, space)
-    items: list[Sentence | Equation] = [Equation(e.lhs, e.rhs, "R diverges where") for e in locus.equations]
-    plain = [factor for factor in locus.other if factor.free_symbols <= space.domains.keys()]
-    if asked:
-        items = items or [Sentence("No pole of R was found inside the domain.")]
-        items += [Sentence("R has the factor ", f, " below the line; it was not seen to change sign.") for f in plain]
-    if items:
-        value = {"equations": [[e.lhs, e.rhs] for e in locus.equations], "other_factors": plain}
-        yield Section("singular_locus", "Singular locus", tuple(items), value)
 
 
 def _pole_factors(expr: sp.Expr) -> Iterator[sp.Expr]:

@@ -21,7 +21,10 @@ class DualCoordinates:
 
 @dataclass(frozen=True)
 class Structure:
-    """The coordinates are those of `field.space`. T is derived only when it is needed; its conditions include g's."""
+    """The coordinates are those of `field.space`. T is derived only when it is needed; its conditions include g's.
+
+    `route` says in a sentence how they are derived.
+    """
 
     field: Field
     metric: Tensor
@@ -30,6 +33,7 @@ class Structure:
     dually_flat: bool = False
     dual_coordinates: Callable[[], DualCoordinates] | None = None
     log_normalizer: Callable[[], Formula] = lambda: Formula((), {})
+    route: str = ""
 
 
 def as_formula(shape: tuple[int, ...], tensor: Tensor, conditions: Conditions = ()) -> Formula:

@@ -10,7 +10,6 @@ from symgeo.core.quantities import QUANTITIES
 from symgeo.core.writing.anatomy import InOrder
 from symgeo.core.writing.notation import Differential, Labelled
 from symgeo.core.writing.vocabulary import Vocabulary
-from symgeo.families.model import Metric
 from symgeo.reports.abbreviation import LINE, abbreviate, size
 from symgeo.reports.components import Components, independent_components, with_named_dummies
 from symgeo.reports.conventions import IN_ORDER, conventions, notation
@@ -64,10 +63,10 @@ def chapter_of_report(report: Report, typeset: bool) -> Chapter:
     others = [section for section in report.sections if section.key not in given]
     introduction = Section("introduction", "", tuple(_introduction(report, labels)))
     sections = tuple(map(_with_common_factors, (introduction, *main.values(), *_where(where), *others)))
-    declared = [*model.space.coordinates, *model.space.constants, *getattr(model.source, "variables", ()), model.alpha]
+    declared = [*model.space.coordinates, *model.space.constants, *model.source.variables, model.alpha]
     vocabulary = Vocabulary.of(_formulas(sections), declared, aliases)
     named = {alias.args[0].name for alias in aliases.values()}
-    stated = conventions(main.keys() & QUANTITIES.keys(), not isinstance(model.source, Metric), named)
+    stated = conventions(main.keys() & QUANTITIES.keys(), model.source.has_cubic, named)
     conditions = tuple(dict.fromkeys(c for formula in report.formulas.values() for c in formula.conditions))
     return Chapter(model.name, sections, vocabulary, (*stated, *notation(vocabulary.used)), conditions)
 

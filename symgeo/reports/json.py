@@ -25,7 +25,7 @@ def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) ->
 def write_report(report: Report) -> str:
     model = report.model
     tensors, where = independent_components(report, typeset=False)
-    printer = SympyPrinter(Vocabulary((*model.space.domains, *getattr(model.source, "variables", ()), *where)))
+    printer = SympyPrinter(Vocabulary((*model.space.domains, *model.source.variables, *where)))
     data: dict[str, Any] = {
         "format": FORMAT,
         "name": model.name,

@@ -11,8 +11,6 @@ import sympy as sp
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Domain
-from symgeo.families.model import Potential
-from symgeo.families.observed import observed_density
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
 from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
@@ -53,7 +51,7 @@ class Module:
     def __init__(self, report: Report) -> None:
         assert report.log_normalizer is not None, "generated code is written from a code_report"
         self.model, self.formulas, self.log_normalizer = report.model, report.formulas, report.log_normalizer
-        self.space, self.density = report.model.space, observed_density(report.model)
+        self.space, self.density = report.model.space, report.model.source.observed(report.model)
         self.variables = list(self.density.variables) if self.density else []
         self.parameters = [*self.space.coordinates, *self.space.constants]
         reserved = [*DESCRIPTIONS, "gradient", "exists", "support"]
@@ -96,9 +94,9 @@ class Module:
 
     def _potential(self) -> Iterator[str]:
         # A potential such as Onsager's double integral has no code, though its metric has.
-        if isinstance(source := self.model.source, Potential):
+        if (potential := self.model.declaration.log_partition) is not None:
             with suppress(InputError):
-                yield self._formula("potential", Formula((), {(): source.formula}))
+                yield self._formula("potential", Formula((), {(): potential}))
 
     def _geometry(self) -> Iterator[str]:
         metric = self.formulas["metric"]

@@ -11,7 +11,7 @@ from symgeo.core.errors import InputError, LimitError, SymgeoError
 from symgeo.core.failures import explained
 from symgeo.declare import load
 from symgeo.manifold import Manifold
-from symgeo.reports.report import build_report
+from symgeo.reports.building import build_report
 
 Recipe = str | os.PathLike[str] | Manifold
 
@@ -48,7 +48,7 @@ def _derived(only: Iterable[str] | None, settings: Mapping[str, Any], recipe: Re
     try:
         with _TURN:
             manifold = recipe if isinstance(recipe, Manifold) else load(recipe, settings=settings)
-            build_report(manifold, only)
+            build_report(manifold._derivation, only)
     except Exception as error:
         return explained(error)
     return manifold

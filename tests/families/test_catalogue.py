@@ -2,12 +2,23 @@
 
 import numpy as np
 import pytest
-from support import shipped
+from support import shipped, sweep
 
 import symgeo
 from symgeo.numerics.points import sample_points
 
 WITHOUT_CLOSED_FORM = {"negative-binomial", "normal-mixture", "quartic", "skew-normal"}
+DEAR_TO_VERIFY = {
+    "burr-xii",
+    "generalized-normal",
+    "gev",
+    "hyperbolic-secant",
+    "ising-2d",
+    "normal-mixture",
+    "q-gaussian",
+    "student-t",
+    "wishart",
+}
 CANCELS = pytest.mark.xfail(strict=True, reason="deep in the ordered phase, doubles keep 8 digits of the inverse")
 
 
@@ -15,7 +26,7 @@ def sized(name):
     return symgeo.load(name, {"N": 2}) if name == "gaussian-ads" else shipped(name)
 
 
-@pytest.mark.parametrize("name", symgeo.recipes())
+@pytest.mark.parametrize("name", sweep(symgeo.recipes(), DEAR_TO_VERIFY.__contains__))
 def test_a_recipe_is_verified(name):
     verification = symgeo.verify(shipped(name), points=1)
     assert verification.ok, str(verification)

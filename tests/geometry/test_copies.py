@@ -7,14 +7,14 @@ from itertools import product
 
 import pytest
 import sympy as sp
+from support import sweep
 
 from symgeo import InputError, Manifold
 from symgeo.core.quantities import STANDARD
 from symgeo.core.space import Domain
 from symgeo.families.model import Model
-from symgeo.families.models.copies import entry, explicit_model
-from symgeo.families.repetition import find_copies
-from symgeo.geometry.copies.labels import index_letters, patterns
+from symgeo.families.sources.copies import find_copies
+from symgeo.geometry.copies.labels import entry, patterns
 from symgeo.geometry.copies.notation import slot_labels
 from symgeo.numerics.points import sample_points
 
@@ -53,7 +53,11 @@ def copies(name):
 
 def assert_agrees(symbolic, size, quantities):
     model = symbolic._model
-    explicit, own, letters = Manifold(explicit_model(model, size)), model.source.own, index_letters(model)
+    explicit, own, letters = (
+        Manifold(model.source.written_out(model, size)),
+        model.source.repetition.own,
+        model.source.repetition.letters(model.names),
+    )
     point = sample_points(explicit._model.space, 1)[0] | {N: size, explicit.alpha: sp.Rational(3, 7)}
     slots = [(a, copy) for a, c in enumerate(symbolic.coordinates) for copy in (range(size) if c in own else [0])]
     for quantity in quantities:
@@ -75,7 +79,9 @@ def test_the_gaussian_agrees_with_the_explicit_computation(size):
     assert_agrees(copies("normal"), size, [*STANDARD, "inverse_metric", "volume_element"])
 
 
-@pytest.mark.parametrize(("name", "size"), list(product(["logistic", "cauchy"], range(1, 7))))
+@pytest.mark.parametrize(
+    ("name", "size"), sweep(product(["logistic", "cauchy"], range(1, 7)), lambda _, size: size > 3)
+)
 def test_other_symmetric_copies_agree(name, size):
     assert_agrees(copies(name), size, ["metric", "christoffel", "ricci", "scalar_curvature", "alpha_scalar_curvature"])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symgeo.families.model import Density
+from symgeo.core.declarations import Density
 from symgeo.integrals.weights import powers_in
 
 

@@ -6,14 +6,14 @@ import mpmath
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional, Conditions
-from symgeo.core.space import Domain, Point, Space
-from symgeo.families.model import Density
-from symgeo.families.sources.common import describe
+from symgeo.core.progress import stage
+from symgeo.core.space import Domain, Point, Space, approximately
 from symgeo.integrals import Diverges
 from symgeo.integrals.law import Law
-from symgeo.integrals.weights import powers_in
+from symgeo.integrals.weights import ingredients, powers_in
 from symgeo.numerics.compiled import Number, value_at
 from symgeo.numerics.points import sample_points
 
@@ -22,7 +22,20 @@ MASS_POINTS, MASS_DIGITS = 3, 9
 MOST_SYMBOLIC_VARIABLES = 3
 
 
-def refuse_negative(density: Density, law: Law) -> None:
+def free_parts(density: Density) -> list[sp.Expr]:
+    """What the field of the parameters should be suited to."""
+    return [part for part in ingredients(density.formula) if not part.has(*density.variables)]
+
+
+def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Element]]:
+    """The density ready to be integrated against, and the constant to divide it by."""
+    with stage("checking the density"):
+        law = Law(density.formula, density.variables, field)
+        _refuse_negative(law)
+        return law, _checked_mass(density, law)
+
+
+def _refuse_negative(law: Law) -> None:
     for part in law.parts:
         field, whole = part.field, part.field.one
         for base, exponent in powers_in(part.piece.formulas[0]):
@@ -30,11 +43,12 @@ def refuse_negative(density: Density, law: Law) -> None:
                 whole *= sign or field(base)
         if place := field.probe.negative_place(whole):
             raise MathError(
-                f"the density is negative or not real at {describe(place)}. Narrow the domains, or correct the formula"
+                f"the density is negative or not real at {approximately(place)}. "
+                "Narrow the domains, or correct the formula"
             )
 
 
-def checked_mass(density: Density, law: Law) -> Conditional[Element]:
+def _checked_mass(density: Density, law: Law) -> Conditional[Element]:
     """The constant to divide by: 1 for a density, once that is confirmed."""
     field = law.field
     if not density.normalize and len(density.variables) > MOST_SYMBOLIC_VARIABLES:
@@ -66,12 +80,12 @@ def _confirm(mass: Conditional[Element], fixed: Point) -> None:
 
     formula, space = mass.value.formula(), mass.value.field.space
     if formula.closed_form:
-        found = f"{formula.to_sympy()}" + (f" at {describe(fixed)}" if fixed else "")
+        found = f"{formula.to_sympy()}" + (f" at {approximately(fixed)}" if fixed else "")
     else:
         for point in sample_points(_within(space, mass.conditions), MASS_POINTS if space.domains else 1):
             value = evaluate_formulas([formula], space, point, MASS_DIGITS)[0].to_sympy()
             if abs(value - 1) > 10.0 ** (2 - MASS_DIGITS):
-                found = f"{value} at {describe(fixed | point)}"
+                found = f"{value} at {approximately(fixed | point)}"
                 break
         else:
             return

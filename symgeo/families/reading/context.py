@@ -1,7 +1,7 @@
 """The one table of a recipe's names. Each is worked out when first used, so the order of the keys does not matter."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from typing import Any
 
@@ -23,10 +23,19 @@ ROLES = {"variables": "x: real", "parameters": "sigma: positive", "constants": "
 
 
 class Context(Mapping[str, Value]):
-    """`own` holds the SymPy objects that a Python caller declared, which results must be written in."""
+    """`own` holds the SymPy objects that a Python caller declared, which results must be written in.
 
-    def __init__(self, fields: Mapping[str, Node], settings: Mapping[str, Any], own: Mapping[str, sp.Basic]) -> None:
-        self.fields = fields
+    `read_recipe` reads another recipe that this one names, with some settings.
+    """
+
+    def __init__(
+        self,
+        fields: Mapping[str, Node],
+        settings: Mapping[str, Any],
+        own: Mapping[str, sp.Basic],
+        read_recipe: Callable[..., Any] | None = None,
+    ) -> None:
+        self.fields, self.read_recipe = fields, read_recipe
         self._declarations: dict[str, Declaration] = {}
         self._abbreviations: dict[str, Node] = {}
         self._declared: dict[str, Declared] = {}
@@ -129,6 +138,16 @@ class Context(Mapping[str, Value]):
 
     def domains(self, role: str) -> dict[Any, Domain]:
         return {symbol: domain for declared in self.declared(role) for symbol, domain in declared.domains.items()}
+
+    def variables(self) -> dict[sp.Symbol, Domain]:
+        """As declared, but each after those that its bounds use."""
+        waiting, ordered = self.domains("variables"), {}
+        if not waiting:
+            raise InputError("no variable is declared; list them under `variables`, each with its domain")
+        while waiting:
+            ready = next(x for x, domain in waiting.items() if not domain.free_symbols & waiting.keys())
+            ordered[ready] = waiting.pop(ready)
+        return ordered
 
     @property
     def fixes_parameters(self) -> bool:

@@ -1,1 +1,25 @@
-"""One module for each kind of source. Its `structure(model)` derives g and T."""
+"""One class for each source of a recipe. A new source is one file here and one entry in `SOURCES`."""
+
+from symgeo.families.model import Source
+from symgeo.families.sources.copies import CopiesSource
+from symgeo.families.sources.density import DensitySource
+from symgeo.families.sources.divergence import DivergenceSource
+from symgeo.families.sources.hamiltonian import HamiltonianSource
+from symgeo.families.sources.metric import MetricSource
+from symgeo.families.sources.potential import PotentialSource
+from symgeo.families.sources.probabilities import ProbabilitiesSource
+from symgeo.families.sources.pullback import PullbackSource
+from symgeo.families.sources.regression import RegressionSource
+from symgeo.families.sources.transfer_matrix import TransferMatrixSource
+
+SOURCES: dict[str, list[type[Source]]] = {
+    "density": [CopiesSource, DensitySource],
+    "probabilities": [ProbabilitiesSource],
+    "potential": [PotentialSource],
+    "metric": [MetricSource],
+    "divergence": [DivergenceSource],
+    "hamiltonian": [HamiltonianSource],
+    "transfer_matrix": [TransferMatrixSource],
+    "regression": [RegressionSource],
+    "family": [PullbackSource],
+}

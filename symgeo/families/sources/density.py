@@ -1,80 +1,38 @@
-"""A density: checked first, then taken as an exponential family, as finitely many outcomes, or by its scores."""
+"""A density or a mass function of declared variables."""
 
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from symgeo.algebra import Element, Field
-from symgeo.core.formula import Conditional
-from symgeo.core.progress import stage
-from symgeo.families.densities.exponential import full_family
-from symgeo.families.densities.independence import independent_factors
-from symgeo.families.densities.scores import ScoreMoments
-from symgeo.families.densities.validity import checked_mass, refuse_moving_jump, refuse_negative, support_moves
-from symgeo.families.model import Density, Model, Probabilities
-from symgeo.families.sources import probabilities
-from symgeo.families.sources.common import field_for
+import sympy as sp
+
+from symgeo.core.declarations import Density, Images
+from symgeo.core.space import Domain, Space
+from symgeo.families.densities.structure import structure_of_density
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
-from symgeo.geometry.tensor import Tensor, symmetric
-from symgeo.integrals.conditions import strongest
-from symgeo.integrals.law import Law, Part
-from symgeo.integrals.pieces import Piece, innermost_switch
-from symgeo.integrals.weights import ingredients
 
 
-def structure(model: Model) -> Structure:
-    density = model.source
-    assert isinstance(density, Density)
-    free = [part for part in ingredients(density.formula) if not part.has(*density.variables)]
-    field = field_for(model, free)
-    with stage("checking the density"):
-        law = Law(density.formula, density.variables, field)
-        refuse_negative(density, law)
-        mass = checked_mass(density, law)
+@dataclass(frozen=True)
+class DensitySource(Source):
+    further_keys = ("variables", "normalize")
 
-    @cache
-    def log_mass() -> Element:
-        return field.powers.log(mass.value)
+    density: Density
 
-    with stage("metric"):
-        if (whole := _smooth_whole(density, law, field)) and (
-            family := full_family(whole.log_weight, list(density.variables), field)
-        ):
-            family = replace(family, potential=family.potential + log_mass())
-            cubic, dual = (lambda: Conditional(family.cubic(), mass.conditions)), (lambda: family.dual_coordinates)
-            found = Structure(field, family.metric(), mass.conditions, cubic, True, dual)
-        elif not any(part.piece.variables or part.piece.case for part in law.parts):
-            outcomes = tuple(part.piece.formulas[0] for part in law.parts)
-            return probabilities.structure(replace(model, source=Probabilities(outcomes, density.normalize)))
-        elif not support_moves(density.variables, model.space) and len(factors := independent_factors(density)) > 1:
-            found = _of_product(factors, field)
-        else:
-            moments = ScoreMoments(law, mass, density.normalize, smooth=whole is not None)
-            metric, conditions = moments.metric.value, moments.metric.conditions
-            refuse_moving_jump(density, law, conditions)
-            found = Structure(field, metric, conditions, moments.cubic)
-    return replace(found, log_normalizer=lambda: log_mass().formula(mass.conditions))
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        variables, formula = context.variables(), context.formula(context.field("density"))
+        return Model(cls(Density(formula, variables, context.normalize)), context.space())
 
+    def declaration(self, space: Space) -> Density:
+        return self.density
 
-def _of_product(factors: list[Density], field: Field) -> Structure:
-    laws = [Law(factor.formula, factor.variables, field) for factor in factors]
-    parts = [ScoreMoments(law, law.integral(lambda _: []), normalize=True, smooth=False) for law in laws]
-    for factor, law, part in zip(factors, laws, parts):
-        refuse_moving_jump(factor, law, part.metric.conditions)
+    def structure(self, model: Model) -> Structure:
+        return structure_of_density(self.density, model)
 
-    def total(terms: list[Conditional[Tensor]], rank: int) -> Conditional[Tensor]:
-        orbits = symmetric(len(field.space.coordinates), rank)
-        tensor = Tensor.build(field, orbits, lambda *index: field.sum(term.value[index] for term in terms))
-        return Conditional(tensor, strongest((condition for term in terms for condition in term.conditions), field))
+    @property
+    def variables(self) -> Mapping[sp.Symbol, Domain]:
+        return self.density.variables
 
-    metric = total([part.metric for part in parts], 2)
-    return Structure(field, metric.value, metric.conditions, lambda: total([part.cubic() for part in parts], 3))
-
-
-def _smooth_whole(density: Density, law: Law, field: Field) -> Part | None:
-    """The density as one part, if it is smooth in the parameters on a support that stays put."""
-    piece = Piece((density.formula,), density.variables, field.space)
-    if support_moves(density.variables, field.space):
-        return None
-    if len(law.parts) == 1 and law.parts[0].piece.variables == density.variables:
-        return law.parts[0]
-    return Part(piece, field) if innermost_switch(piece) is None else None
+    def restricted(self, images: Images, space: Space) -> Source:
+        return DensitySource(self.density.substituted(images))

@@ -5,6 +5,7 @@ With D[θ : θ + v] = g_ij v^i v^j/2 + C_ijk v^i v^j v^k/6 + …, the connection
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
 from math import factorial, prod
@@ -12,13 +13,16 @@ from math import factorial, prod
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.core.errors import MathError
+from symgeo.core.declarations import Divergence
+from symgeo.core.errors import InputError, MathError
 from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional, Index
+from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
-from symgeo.families.model import Model
-from symgeo.families.models.divergence import Divergence
-from symgeo.families.sources.common import describe, field_for
+from symgeo.core.space import Space, approximately
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
+from symgeo.families.reading.linear import is_array
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
 
@@ -26,33 +30,63 @@ _SINGULAR_AT_ZERO = (sp.log, sp.Abs, sp.sign, sp.cot, sp.csc, sp.coth, sp.csch, 
 STEP = sp.Dummy("h", positive=True)
 
 
-def structure(model: Model) -> Structure:
-    assert isinstance(model.source, Divergence)
-    theta, n = model.space.coordinates, len(model.space.coordinates)
-    with stage("metric"):
-        jet = _Jet(model)
-        field = jet.field
-        if not jet.derivative(()).vanishes():
-            raise MathError(f"a divergence is 0 between equal points, but this one is {jet.derivative(()).to_sympy()}")
-        if not all(entry.vanishes() for entry in jet.tensor(1).components.values()):
-            raise MathError(
-                "a divergence is least between equal points, but this one has a slope there; check its terms"
-            )
-        g = jet.tensor(2)
-        for i in range(n):
-            if place := field.probe.negative_place(g[i, i]):
-                raise MathError(f"the divergence is negative near {describe(place)}; check its sign and the domains")
+@dataclass(frozen=True)
+class DivergenceSource(Source):
+    divergence: Divergence
 
-    def cubic() -> Conditional[Tensor]:
-        third = jet.tensor(3)
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        """A parameter mu stands as mu_1 for the first point and as mu_2 for the second."""
+        space = context.space()
+        pair = Pair.of(space)
+        ends = {symbol.name: symbol for end in (pair.first, pair.second) for symbol in end.values()}
+        for name in context.field("parameters").entries("`parameters`", "p: simplex(3)"):
+            if name in context and is_array(context[name]):
+                ends |= {
+                    f"{name}_1": context[name].xreplace(pair.first),
+                    f"{name}_2": context[name].xreplace(pair.second),
+                }
+        formula = context.within(ends).formula(context.field("divergence"))
+        for bare in space.coordinates:
+            if formula.has(bare):
+                raise InputError(
+                    f"a divergence has two points; write {pair.first[bare]} or {pair.second[bare]} for {bare}"
+                )
+        return Model(cls(Divergence(formula, pair)), space)
 
-        def component(i: int, j: int, k: int) -> Element:
-            turns = (i, j, k), (j, k, i), (k, i, j)
-            return 2 * third[i, j, k] - field.sum(g[b, c].diff(theta[a]) for a, b, c in turns)
+    def declaration(self, space: Space) -> Divergence:
+        return self.divergence
 
-        return Conditional(Tensor.build(field, symmetric(n, 3), component))
+    def structure(self, model: Model) -> Structure:
+        theta, n = model.space.coordinates, len(model.space.coordinates)
+        with stage("metric"):
+            jet = _Jet(self.divergence, model)
+            field = jet.field
+            if not jet.derivative(()).vanishes():
+                raise MathError(
+                    f"a divergence is 0 between equal points, but this one is {jet.derivative(()).to_sympy()}"
+                )
+            if not all(entry.vanishes() for entry in jet.tensor(1).components.values()):
+                raise MathError(
+                    "a divergence is least between equal points, but this one has a slope there; check its terms"
+                )
+            g = jet.tensor(2)
+            for i in range(n):
+                if place := field.probe.negative_place(g[i, i]):
+                    raise MathError(
+                        f"the divergence is negative near {approximately(place)}; check its sign and the domains"
+                    )
 
-    return Structure(field, g, cubic=cubic)
+        def cubic() -> Conditional[Tensor]:
+            third = jet.tensor(3)
+
+            def component(i: int, j: int, k: int) -> Element:
+                turns = (i, j, k), (j, k, i), (k, i, j)
+                return 2 * third[i, j, k] - field.sum(g[b, c].diff(theta[a]) for a, b, c in turns)
+
+            return Conditional(Tensor.build(field, symmetric(n, 3), component))
+
+        return Structure(field, g, cubic=cubic, route="g and T are derivatives of the divergence between equal points.")
 
 
 class _Jet:
@@ -61,15 +95,14 @@ class _Jet:
     Where the formula reads 0/0 there, as a squared distance does, they come from its series along a few lines.
     """
 
-    def __init__(self, model: Model) -> None:
-        assert isinstance(model.source, Divergence)
-        pair, self.theta = model.source.pair, model.space.coordinates
-        self.formula = substituted(model.source.formula, {own: c for c, own in pair.first.items()})
+    def __init__(self, divergence: Divergence, model: Model) -> None:
+        pair, self.theta = divergence.pair, model.space.coordinates
+        self.formula = substituted(divergence.formula, {own: c for c, own in pair.first.items()})
         self.second = list(pair.second.values())
         self.diagonal = dict(zip(self.second, self.theta))
         hazards = [hazard.xreplace(self.diagonal) for hazard in _hazards(self.formula, self.second)]
         self.regular = not any(_vanishes(hazard, model) for hazard in hazards)
-        self.field = field_for(model, [substituted(self.formula, self.diagonal), *hazards] if self.regular else [])
+        self.field = model.new_field([substituted(self.formula, self.diagonal), *hazards] if self.regular else [])
         self._slope, self._series = cache(self._differentiated), cache(self._expanded)
 
     def tensor(self, rank: int) -> Tensor:
@@ -135,7 +168,7 @@ def _hazards(formula: sp.Expr, second: list[sp.Symbol]) -> Iterator[sp.Expr]:
 
 def _vanishes(expr: sp.Expr, model: Model) -> bool:
     try:
-        return field_for(model, [expr])(expr).vanishes()
+        return model.new_field([expr])(expr).vanishes()
     except MathError:
         return True
 

@@ -1,23 +1,51 @@
 """A metric that is given outright."""
 
+from dataclasses import dataclass
+
+import sympy as sp
+
 from symgeo.algebra import Element
+from symgeo.core.declarations import Metric
 from symgeo.core.errors import InputError
-from symgeo.families.model import Metric, Model
-from symgeo.families.sources.common import field_for
+from symgeo.core.space import Space
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
 
 
-def structure(model: Model) -> Structure:
-    assert isinstance(model.source, Metric)
-    matrix, coordinates = model.source.matrix, model.space.coordinates
-    field = field_for(model, matrix.values())
+@dataclass(frozen=True)
+class MetricSource(Source):
+    matrix: sp.ImmutableMatrix
 
-    def entry(i: int, j: int) -> Element:
-        if not (field(matrix[i, j]) - field(matrix[j, i])).vanishes():
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        matrix, space = context.matrix(context.field("metric")), context.space()
+        if matrix.shape != (len(space.coordinates),) * 2:
             raise InputError(
-                f"the metric is not symmetric: its two entries for {coordinates[i]}, {coordinates[j]} differ"
+                f"the metric is {matrix.rows}×{matrix.cols}, but there are {len(space.coordinates)} parameters; "
+                "give a row and a column for each"
             )
-        return field(matrix[i, j])
+        return Model(cls(matrix), space)
 
-    return Structure(field, Tensor.build(field, symmetric(len(coordinates), 2), entry))
+    def declaration(self, space: Space) -> Metric:
+        return Metric(self.matrix)
+
+    def structure(self, model: Model) -> Structure:
+        matrix, coordinates = self.matrix, model.space.coordinates
+        field = model.new_field(matrix.values())
+
+        def entry(i: int, j: int) -> Element:
+            if not (field(matrix[i, j]) - field(matrix[j, i])).vanishes():
+                raise InputError(
+                    f"the metric is not symmetric: its two entries for {coordinates[i]}, {coordinates[j]} differ"
+                )
+            return field(matrix[i, j])
+
+        return Structure(
+            field, Tensor.build(field, symmetric(len(coordinates), 2), entry), route="g is given outright."
+        )
+
+    @property
+    def has_cubic(self) -> bool:
+        return False

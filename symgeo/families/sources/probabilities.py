@@ -1,53 +1,39 @@
-"""Finitely many outcomes: expectations are plain sums."""
+"""A list with the probability of each outcome."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
-from symgeo.algebra import Element
-from symgeo.core.errors import MathError
-from symgeo.core.formula import Conditional
-from symgeo.families.model import Model, Probabilities
-from symgeo.families.sources.common import field_for
-from symgeo.geometry.structure import DualCoordinates, Structure
-from symgeo.geometry.tensor import Tensor, symmetric
-
-
-def structure(model: Model) -> Structure:
-    assert isinstance(model.source, Probabilities)
-    field, theta = field_for(model, model.source.outcomes), model.space.coordinates
-    weights = [weight for weight in map(field, model.source.outcomes) if weight]
-    total = field.sum(weights)
-    if not total or not (model.source.normalize or (total - 1).vanishes()):
-        raise MathError(
-            f"the probabilities are not normalised: they add up to {total.to_sympy()}, not 1. "
-            "Correct them, or add `normalize: true`"
-        )
-    p = [weight / total for weight in weights] if model.source.normalize else weights
-    _refuse_negative(p)
-    slopes = [[outcome.diff(coordinate) for outcome in p] for coordinate in theta]
-    scores = [[slope / outcome if slope else slope for slope, outcome in zip(row, p)] for row in slopes]
-
-    def cubic(i: int, j: int, k: int) -> Element:
-        return field.dot((a * b, c) for a, b, c in zip(scores[i], scores[j], slopes[k]) if a and b and c)
-
-    def dual_coordinates() -> DualCoordinates:
-        log = field.powers.log
-        return DualCoordinates(tuple(log(outcome / p[-1]) for outcome in p[:-1]), tuple(p[:-1]), -log(p[-1]))
-
-    full = len(p) == len(theta) + 1
-    return Structure(
-        field,
-        Tensor.build(field, symmetric(len(theta), 2), lambda i, j: field.dot(zip(scores[i], slopes[j]))),
-        cubic=lambda: Conditional(Tensor.build(field, symmetric(len(theta), 3), cubic)),
-        dually_flat=full,
-        dual_coordinates=dual_coordinates if full else None,
-        log_normalizer=lambda: field.powers.log(total).formula(),
-    )
+from symgeo.core.declarations import Images, Outcomes
+from symgeo.core.errors import InputError
+from symgeo.core.space import Space
+from symgeo.families.densities.outcomes import structure_of_outcomes
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
+from symgeo.families.reading.syntax import split_at_commas
+from symgeo.geometry.structure import Structure
 
 
-def _refuse_negative(probabilities: Sequence[Element]) -> None:
-    for probability in probabilities:
-        if probability.field.probe.negative_place(probability):
-            raise MathError(
-                f"the probability {probability.to_sympy()} is negative in part of the declared domain. "
-                f"Narrow the domains, or add `assume: [{probability.to_sympy()} > 0]`"
-            )
+@dataclass(frozen=True)
+class ProbabilitiesSource(Source):
+    further_keys = ("normalize",)
+
+    outcomes: Outcomes
+
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        node = context.field("probabilities")
+        if isinstance(node.value, dict):
+            outcomes = [context.formula(outcome) for outcome in node.value.values()]
+        elif isinstance(node.value, str) and len(split_at_commas(node.value)) > 1:
+            raise InputError("`probabilities` is a list; put square brackets around it")
+        else:
+            outcomes = [outcome for item in node.items() for outcome in context.matrix(item)]
+        return Model(cls(Outcomes(tuple(outcomes), context.normalize)), context.space())
+
+    def declaration(self, space: Space) -> Outcomes:
+        return self.outcomes
+
+    def structure(self, model: Model) -> Structure:
+        return structure_of_outcomes(self.outcomes, model)
+
+    def restricted(self, images: Images, space: Space) -> Source:
+        return ProbabilitiesSource(self.outcomes.pulled_back(images, space))

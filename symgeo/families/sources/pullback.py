@@ -1,158 +1,143 @@
-"""g and T in new coordinates: g_ab = g_ij ∂_aθ^i ∂_bθ^j, and likewise T. The connections follow from these."""
+"""Another family seen through new coordinates: a change of coordinates, or with fewer of them a sub-family."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
 
 import sympy as sp
 
-from symgeo.algebra import Element, Field, Generator
-from symgeo.core.errors import MathError
-from symgeo.core.expressions import substituted
-from symgeo.core.formula import Conditional, Conditions, Formula
-from symgeo.families.derivation import derive_structure
-from symgeo.families.model import Model
-from symgeo.families.models.pullback import Pullback, written_in
-from symgeo.families.sources.common import field_for
+from symgeo.core.declarations import Declaration, Density, Images
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Conditional, Formula
+from symgeo.core.space import Domain, Space
+from symgeo.families.carrier import Carrier, check_range
+from symgeo.families.embedding import embedding_curvature
+from symgeo.families.model import Model, Source
+from symgeo.families.reading import limits, linear
+from symgeo.families.reading.arrays import entries_named
+from symgeo.families.reading.context import Context
+from symgeo.families.reading.nodes import Node
+from symgeo.families.reading.spelling import did_you_mean
+from symgeo.geometry.copies.labels import refusal
 from symgeo.geometry.structure import DualCoordinates, Structure
 from symgeo.geometry.tensor import Tensor
 
-POINTS_FOR_REALITY = 12
+_DEPTH = ContextVar("depth", default=0)
 
 
-def structure(model: Model) -> Structure:
-    assert isinstance(model.source, Pullback)
-    check_range(model)
-    same_dimension = len(model.space.coordinates) == len(model.source.images)
-    plain = written_in(model)
-    if hasattr(plain.source, "normalize") and not same_dimension:
-        # A sub-family of densities may be regular, exponential or in closed form where the whole family is not.
-        return derive_structure(plain)
-    ambient = derive_structure(model.source.ambient)
-    carrier = Carrier(model, ambient)
+@dataclass(frozen=True)
+class PullbackSource(Source):
+    """`images` gives every coordinate of `ambient`, in order, as a formula in the new coordinates and the constants."""
 
-    def cubic() -> Conditional[Tensor]:
-        assert ambient.cubic is not None
-        whole = ambient.cubic()
-        return Conditional(carrier.pulled_back(whole.value), carrier.conditions(whole.conditions))
+    further_keys = ("substitute", "set")
 
-    def dual_coordinates() -> DualCoordinates:
-        assert ambient.dual_coordinates is not None
-        dual = ambient.dual_coordinates()
-        natural, expectation = (tuple(map(carrier, values)) for values in (dual.natural, dual.expectation))
-        return DualCoordinates(natural, expectation, carrier(dual.potential))
+    ambient: Model
+    images: Images
 
-    return Structure(
-        carrier.field,
-        carrier.pulled_back(ambient.metric),
-        carrier.conditions(ambient.conditions),
-        cubic=cubic if ambient.cubic else None,
-        dually_flat=ambient.dually_flat and same_dimension,
-        dual_coordinates=dual_coordinates if ambient.dual_coordinates and same_dimension else None,
-        log_normalizer=lambda: carrier.formula(ambient.log_normalizer()),
-    )
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        node = context.field("family")
+        ambient = node.value if isinstance(node.value, Model) else _ambient(node, context)
+        old = {symbol.name: symbol for symbol in ambient.space.coordinates}
+        constants = {symbol.name: symbol for symbol in ambient.space.constants if symbol.name not in context}
+        images: dict[sp.Symbol, sp.Expr] = {}
+        for name, image in context.field("substitute").entries("`substitute`", "sigma: exp(s)").items():
+            with image.blamed():
+                value = context.within(constants).value(image)
+                whole = linear.is_array(value) and name not in old
+                for key, entry in (entries_named(name, linear.matrix(value), old) if whole else {name: value}).items():
+                    if key not in old:
+                        remedy = did_you_mean(key, old, f"it has {', '.join(old)}")
+                        raise InputError(f"{key} is not a parameter of the family; {remedy}")
+                    images[old[key]] = linear.scalar(entry)
+        return _pullback_model(ambient, images, context.space())
 
+    def declaration(self, space: Space) -> Declaration:
+        return self.ambient.declaration.pulled_back(self.images, space)
 
-def check_range(model: Model) -> None:
-    """Refuse a map that leaves the space which it should land in."""
-    assert isinstance(model.source, Pullback)
-    images = model.source.images
-    field = field_for(model, images.values())
-    for symbol, image in images.items():
-        if not all(value.is_finite() for value in field.probe.values(field(image), POINTS_FOR_REALITY)):
-            raise MathError(f"{symbol} = {image} is not real on all of the new domains; narrow them")
-    for relation in model.source.ambient.space.inequalities:
-        margin = _margin(field, relation, images)
-        strict = relation.rel_op in ("<", ">")
-        if margin is not None and (field.probe.negative_place(margin) or (strict and margin.vanishes())):
-            given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
-            raise MathError(
-                f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"
-            )
+    def structure(self, model: Model) -> Structure:
+        check_range(model, self.images, self.ambient.space)
+        same_dimension = len(model.space.coordinates) == len(self.images)
+        if not same_dimension and (restricted := self.ambient.source.restricted(self.images, model.space)):
+            # A sub-family of densities may be regular, exponential or in closed form where the whole family is not.
+            return restricted.structure(model)
+        ambient = self.ambient.structure()
+        carrier = Carrier(model, self.images, ambient)
 
+        def cubic() -> Conditional[Tensor]:
+            assert ambient.cubic is not None
+            whole = ambient.cubic()
+            return Conditional(carrier.pulled_back(whole.value), carrier.conditions(whole.conditions))
 
-def _margin(field: Field, relation: sp.Rel, images: Mapping[sp.Symbol, sp.Expr]) -> Element | None:
-    """What an inequality asks to be positive."""
-    return None if relation.rel_op in ("==", "!=") else field((relation.gts - relation.lts).xreplace(images))
+        def dual_coordinates() -> DualCoordinates:
+            assert ambient.dual_coordinates is not None
+            dual = ambient.dual_coordinates()
+            natural, expectation = (tuple(map(carrier, values)) for values in (dual.natural, dual.expectation))
+            return DualCoordinates(natural, expectation, carrier(dual.potential))
 
-
-class Carrier:
-    """Takes what is written in the ambient coordinates into the field of the new ones."""
-
-    def __init__(self, model: Model, ambient: Structure) -> None:
-        assert isinstance(model.source, Pullback)
-        self.images, self.source = model.source.images, ambient.field
-        generators = {g for entry in ambient.metric.components.values() for g in entry.generators}
-        known = [g for g in sorted(generators, key=lambda g: g.index) if g not in self.source.names]
-        self.field = field_for(model, [*self.images.values(), *(substituted(g.expr, self.images) for g in known)])
-        self._generators: dict[Generator, Element] = {}
-
-    def __call__(self, element: Element) -> Element:
-        try:
-            return self.field.adopt(element, {generator: self._image(generator) for generator in element.generators})
-        except ZeroDivisionError:
-            given = ", ".join(f"{symbol} = {image}" for symbol, image in self.images.items())
-            raise MathError(f"the geometry of the whole family has a vanishing denominator at {given}") from None
-
-    @cached_property
-    def jacobian(self) -> list[dict[int, Element]]:
-        """For each ambient coordinate θ^i, its derivatives ∂_aθ^i that are not zero."""
-        images, coordinates = map(self.field, self.images.values()), self.field.space.coordinates
-        return [{a: rate for a, u in enumerate(coordinates) if (rate := image.diff(u))} for image in images]
-
-    def carried(self, tensor: Tensor) -> Tensor:
-        """The same components, as functions of the new coordinates."""
-        values = {value: self(value) for value in dict.fromkeys(tensor.components.values())}
-        return Tensor(self.field, {index: values[v] for index, v in tensor.components.items() if values[v]})
-
-    def pulled_back(self, tensor: Tensor) -> Tensor:
-        """Each pass contracts the first index with the Jacobian, and puts the new index last."""
-        components = self.carried(tensor).components
-        for _ in next(iter(components), ()):
-            terms: dict[tuple[int, ...], list[tuple[Element, Element]]] = {}
-            for (i, *rest), value in components.items():
-                for a, rate in self.jacobian[i].items():
-                    terms.setdefault((*rest, a), []).append((value, rate))
-            components = {index: total for index, pairs in terms.items() if (total := self.field.dot(pairs))}
-        return Tensor(self.field, components)
-
-    def conditions(self, conditions: Conditions) -> Conditions:
-        return tuple(self._open_conditions(conditions))
-
-    def formula(self, formula: Formula) -> Formula:
-        value = substituted(formula.to_sympy(), self.images)
-        return Formula((), {(): value} if value != 0 else {})
-
-    def _open_conditions(self, conditions: Conditions) -> Iterator[sp.Rel]:
-        for relation in conditions:
-            margin = _margin(self.field, relation, self.images)
-            carried = relation.xreplace(self.images)
-            if carried is sp.false or (margin is not None and margin.sign() == -1):
-                raise MathError(f"the result exists only for {relation}, which holds nowhere on the new domains")
-            if carried is not sp.true and (margin is None or margin.sign() != 1):
-                yield carried
-
-    def _image(self, generator: Generator) -> Element:
-        if generator not in self._generators:
-            names = self.source.names
-            if generator in names.exact:
-                image = self.field.names.abbreviate(generator.expr.name, self(names.exact[generator]))
-            elif generator in names:
-                image = self._named(generator)
-            else:
-                image = self.field(substituted(generator.expr, self.images))
-            self._generators[generator] = image
-        return self._generators[generator]
-
-    def _named(self, generator: Generator) -> Element:
-        """An integral with no closed form keeps its name, and is differentiated by the chain rule."""
-        moving = {s: self.field(self.images.get(s, s)) for s in self.source.space.domains if s in generator.symbols}
-        formula = Formula((), {(): generator.expr}, self.source.names.where([generator.expr]))
-
-        def derivative(u: sp.Symbol) -> Element:
-            rates = [(s, rate) for s, image in moving.items() if (rate := image.diff(u))]
-            return self.field.dot([(self(self.source.element(generator).diff(s)), rate) for s, rate in rates])
-
-        symbols = frozenset().union(*(image.symbols for image in moving.values()))
-        return self.field.names.define(
-            generator.expr.name, lambda: self.formula(formula).to_sympy(), symbols, derivative
+        return Structure(
+            carrier.field,
+            carrier.pulled_back(ambient.metric),
+            carrier.conditions(ambient.conditions),
+            cubic=cubic if ambient.cubic else None,
+            dually_flat=ambient.dually_flat and same_dimension,
+            dual_coordinates=dual_coordinates if ambient.dual_coordinates and same_dimension else None,
+            log_normalizer=lambda: carrier.formula(ambient.log_normalizer()),
+            route=f"{ambient.route} The tensors are then pulled back to the new coordinates.",
         )
+
+    @property
+    def variables(self) -> Mapping[sp.Symbol, Domain]:
+        return {x: domain.substituted(self.images) for x, domain in self.ambient.source.variables.items()}
+
+    @property
+    def has_cubic(self) -> bool:
+        return self.ambient.source.has_cubic
+
+    def observed(self, model: Model) -> Density | None:
+        restricted = self.ambient.source.restricted(self.images, model.space)
+        return restricted.observed(model) if restricted else None
+
+    def restricted(self, images: Images, space: Space) -> Source | None:
+        composed = {theta: image.xreplace(images) for theta, image in self.images.items()}
+        return self.ambient.source.restricted(composed, space)
+
+    def embedding_curvature(self, model: Model, alpha: sp.Expr) -> Formula:
+        return embedding_curvature(model, self.images, self.ambient, alpha)
+
+
+def _pullback_model(ambient: Model, images: Mapping[sp.Symbol, sp.Expr], space: Space) -> Model:
+    """An ambient coordinate without an image must be declared in `space` again. Ambient constants stay constants."""
+    if repetition := ambient.source.repetition:
+        raise refusal(repetition.count, "new coordinates need a fixed number of old ones")
+    declared = {symbol.name: symbol for symbol in space.domains}
+    images = {old: images.get(old, declared.get(old.name)) for old in ambient.space.coordinates}
+    if missing := [old.name for old, image in images.items() if image is None]:
+        raise InputError(f"nothing is said of {', '.join(missing)}; give a formula in the new parameters")
+    reserved = [*ambient.space.constants, *ambient.source.variables]
+    if taken := [symbol.name for symbol in reserved if symbol.name in declared]:
+        raise InputError(f"{taken[0]} already names a variable or a constant of the family; choose another name")
+    used = set().union(*(image.free_symbols for image in images.values()))
+    if idle := [symbol.name for symbol in space.coordinates if symbol not in used]:
+        raise InputError(f"no formula uses the new parameter {idle[0]}; remove it, or use it")
+    if len(space.coordinates) > len(images):
+        raise InputError(f"there are {len(space.coordinates)} new parameters for {len(images)}; make some constants")
+    constants = {symbol: domain.substituted(images) for symbol, domain in ambient.space.constants.items()}
+    kept = [relation for relation in ambient.space.assume if relation.free_symbols <= constants.keys()]
+    space = Space(space.parameters, {**constants, **space.constants}, (*kept, *space.assume))
+    return Model(PullbackSource(ambient, images), space, ambient.name)
+
+
+def _ambient(node: Node, context: Context) -> Model:
+    settings = {name: context.formula(value) for name, value in context.field("set").entries("`set`", "N: 2").items()}
+    name = node.text("`family`")
+    beside = Path(node.file).parent / name
+    if _DEPTH.get() >= limits.FAMILY_CHAIN:
+        raise limits.past("the chain of recipes that name each other", limits.FAMILY_CHAIN)
+    assert context.read_recipe is not None
+    token = _DEPTH.set(_DEPTH.get() + 1)
+    try:
+        return context.read_recipe(beside if name.lower().endswith((".yaml", ".yml")) else name, settings)
+    finally:
+        _DEPTH.reset(token)

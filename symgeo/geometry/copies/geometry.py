@@ -14,10 +14,7 @@ import sympy as sp
 from symgeo.algebra import Element
 from symgeo.algebra.linear import row_reduce, with_identity
 from symgeo.core.formula import Conditional, Conditions
-from symgeo.families.derivation import derive_structure
-from symgeo.families.model import Model
-from symgeo.families.models.copies import Copies, entry, refusal
-from symgeo.geometry.copies.labels import Slot, Slots, index_letters, one_copy, patterns
+from symgeo.geometry.copies.labels import Slot, Slots, entry, patterns, refusal
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor
@@ -38,12 +35,6 @@ class CopiesGeometry:
         self.dimension = self.field(count) * len(self.own) + len(self.shared)
         for name in ("metric", "cubic", "inverse_metric", "christoffel", "connection", "riemann", "ricci", "renamed"):
             setattr(self, name, cache(getattr(self, name)))
-
-    @classmethod
-    def of(cls, model: Model) -> "CopiesGeometry":
-        assert isinstance(model.source, Copies)
-        letters = index_letters(model)
-        return cls(derive_structure(one_copy(model, letters)), model.source.own, model.source.count, letters)
 
     def metric(self, i: Slot, j: Slot) -> Element:
         return self._over_copies(self.structure.metric, i, j)

@@ -1,12 +1,12 @@
 """Labels that tell copies apart, and the patterns in which the indices of a tensor can repeat them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import sympy as sp
 
-from symgeo.families.model import Model
-from symgeo.families.models.copies import Copies, entry
+from symgeo.core.errors import InputError
+from symgeo.core.space import Space
 
 # A coordinate of one copy by its position, with the label of the copy, or None for a shared parameter.
 Slot = tuple[int, int | None]
@@ -15,23 +15,35 @@ Slots = tuple[Slot, ...]
 LABELS = 5
 
 
-def index_letters(model: Model) -> tuple[str, ...]:
-    """i, j, k, l, m, but for those that would clash with a declared name."""
-    assert isinstance(model.source, Copies)
-    own, taken = model.source.own, model.names
-    candidates = [*"ijklmnpqrs", *(f"i{n}" for n in range(len(taken) + LABELS))]
-    return tuple(c for c in candidates if taken.isdisjoint([c, *(entry(s, c).name for s in own)]))[:LABELS]
+@dataclass(frozen=True)
+class Repetition:
+    """Each of `count` copies has its own value of the parameters in `own`. The other parameters are shared."""
+
+    count: sp.Symbol
+    own: tuple[sp.Symbol, ...]
+
+    def letters(self, taken: set[str]) -> tuple[str, ...]:
+        """i, j, k, l, m, but for those that would clash with a declared name."""
+        candidates = [*"ijklmnpqrs", *(f"i{n}" for n in range(len(taken) + LABELS))]
+        return tuple(c for c in candidates if taken.isdisjoint([c, *(entry(s, c).name for s in self.own)]))[:LABELS]
+
+    def labelled(self, space: Space, taken: set[str]) -> Space:
+        """The space of one copy, with mu_i, mu_j, … as constants, so that results can use them."""
+        cuts = [cut for cut in space.assume if cut.has(*self.own)]
+        for letter in self.letters(taken):
+            renamed = {symbol: entry(symbol, letter) for symbol in self.own}
+            domains = {renamed[symbol]: space.domains[symbol].substituted(renamed) for symbol in self.own}
+            space = space.extended(domains, [cut.xreplace(renamed) for cut in cuts])
+        return space
 
 
-def one_copy(model: Model, letters: Sequence[str]) -> Model:
-    """The model of the factor. Its space also holds mu_i, mu_j, … as constants, so that results can use them."""
-    source, space = model.source, model.space
-    assert isinstance(source, Copies)
-    for letter in letters:
-        renamed: Mapping[sp.Symbol, sp.Expr] = {symbol: entry(symbol, letter) for symbol in source.own}
-        domains = {renamed[symbol]: space.domains[symbol].substituted(renamed) for symbol in source.own}
-        space = space.extended(domains, [r.xreplace(renamed) for r in model.space.assume if r.has(*source.own)])
-    return replace(model, source=source.factor, space=space)
+def refusal(count: sp.Symbol, cause: str) -> InputError:
+    return InputError(f"{count} cannot stay symbolic: {cause}. Give it a value, as in --set {count}=3")
+
+
+def entry(symbol: sp.Symbol, label: int | str) -> sp.Symbol:
+    """The symbol of one copy: mu_3 for mu."""
+    return sp.Symbol(f"{symbol.name}_{label}", **symbol.assumptions0)
 
 
 def patterns(labels: Sequence[int | None]) -> Iterator[tuple[int | None, ...]]:

@@ -1,6 +1,6 @@
-"""Formulas as functions of NumPy arrays, in double precision. A derivation never imports this."""
+"""Formulas as functions of NumPy arrays, in double precision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
+
+Array = np.ndarray
 
 
 def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Symbol]) -> Callable[..., Any]:
@@ -47,3 +49,19 @@ def _compiled(
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]
+
+
+def compile_stacked(
+    expressions: Iterable[sp.Basic], coordinates: Sequence[sp.Symbol], variables: Sequence[sp.Symbol] = ()
+) -> Callable[..., Array]:
+    """f(point, *variables), with a row for each expression. The last axis of a point holds the coordinates."""
+    function = compile_numpy(list(expressions), [*coordinates, *variables])
+
+    def evaluate(point: Array, *values: Array) -> Array:
+        results = function(*np.moveaxis(point, -1, 0), *values)
+        stacked = np.empty((len(results), *np.broadcast_shapes(point.shape[:-1], *(value.shape for value in values))))
+        for row, result in enumerate(results):
+            stacked[row] = result
+        return stacked
+
+    return evaluate

@@ -9,8 +9,7 @@ from symgeo.core.names import unused_name
 from symgeo.core.writing.anatomy import InOrder
 from symgeo.core.writing.notation import Differential, Labelled
 from symgeo.families.model import Model
-from symgeo.families.models.copies import Copies, entry
-from symgeo.geometry.copies.labels import index_letters
+from symgeo.geometry.copies.labels import entry
 from symgeo.geometry.recognition.facts import Recognition
 from symgeo.geometry.recognition.poincare import PoincareChart
 from symgeo.reports.section import Equation, Section, Sentence
@@ -64,10 +63,11 @@ def _curvature(facts: Recognition) -> Iterator[Item]:
 def _product(facts: Recognition, model: Model) -> Iterator[Item]:
     if not facts.product:
         return
-    own = model.source.own if isinstance(model.source, Copies) else ()
+    copies = model.source.repetition
+    own, letter = (copies.own, copies.letters(model.names)[0]) if copies else ((), "")
     parts: list[str | sp.Basic] = []
     for group in facts.factors:
-        named = [entry(symbol, index_letters(model)[0]) if symbol in own else symbol for symbol in group]
+        named = [entry(symbol, letter) if symbol in own else symbol for symbol in group]
         parts += [" × ", "(", *_joined(named, ", "), ") for each copy" if set(group) <= set(own) else ")"]
     yield Sentence("In these coordinates it is a product: ", *parts[1:], ".")
 
@@ -85,9 +85,9 @@ def _alpha_flat(facts: Recognition, model: Model) -> Iterator[Item]:
 def _poincare(chart: PoincareChart, dimension: sp.Expr, model: Model) -> Iterator[Item]:
     t, y, z = (sp.Symbol(unused_name(name, model.names)) for name in "tyz")
     letter, boundary = sp.Symbol("i"), chart.boundary
-    if isinstance(model.source, Copies):
-        letter = sp.Symbol(index_letters(model)[0])
-        boundary = tuple(b.xreplace({s: entry(s, letter.name) for s in model.source.own}) for b in boundary)
+    if copies := model.source.repetition:
+        letter = sp.Symbol(copies.letters(model.names)[0])
+        boundary = tuple(b.xreplace({s: entry(s, letter.name) for s in copies.own}) for b in boundary)
     numbers = [sp.Integer(n + 1) for n in range(len(boundary))]
     if not dimension.is_Integer:
         numbers = [len(boundary) * (letter - 1) + n for n in numbers]

@@ -5,16 +5,14 @@ from functools import partial
 
 import sympy as sp
 
+from symgeo.core.declarations import Density
 from symgeo.core.formula import Conditional
 from symgeo.core.pair import Pair, Renaming
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.densities.exponential import full_family
-from symgeo.families.densities.validity import checked_mass, refuse_negative, support_moves
-from symgeo.families.model import Density, Model
-from symgeo.families.sources.common import field_for
+from symgeo.families.densities.validity import checked_law, free_parts, support_moves
+from symgeo.families.model import Model
 from symgeo.geometry.structure import DualCoordinates
-from symgeo.integrals.law import Law
-from symgeo.integrals.weights import ingredients
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.divergences.integration import INFINITE, Task, settle
 from symgeo.tools.divergences.supports import Variables, on_its_support, overlap
@@ -28,16 +26,12 @@ MASSES = sp.Dummy("Z_1", positive=True), sp.Dummy("Z_2", positive=True)
 class Densities:
     """A family need not be regular to have divergences, so nothing here asks for its metric."""
 
-    def __init__(self, model: Model) -> None:
-        assert isinstance(model.source, Density)
-        self.space, self.density = model.space, on_its_support(model.source, model.space)
-        formula, variables = self.density.formula, self.density.variables
-        self._field = field_for(model, [part for part in ingredients(formula) if not part.has(*variables)])
-        self._law = Law(formula, variables, self._field)
-        refuse_negative(self.density, self._law)
-        self._mass = checked_mass(self.density, self._law)
+    def __init__(self, density: Density, model: Model) -> None:
+        self.space, self.density = model.space, on_its_support(density, model.space)
+        self._field = model.new_field(free_parts(self.density))
+        self._law, self._mass = checked_law(self.density, self._field)
         self.mass, self.conditions = self._mass.value.formula().to_sympy(), self._mass.conditions
-        self.moving = support_moves(variables, self.space)
+        self.moving = support_moves(self.density.variables, self.space)
 
     def dual_coordinates(self) -> DualCoordinates | None:
         """Of a full exponential family."""

@@ -5,21 +5,19 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.declarations import Density, Outcomes, Potential
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Conditional
 from symgeo.core.names import unused_name
 from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space
-from symgeo.families.model import Density, Model, Potential, Probabilities
-from symgeo.families.models.copies import Copies, refusal
-from symgeo.families.models.pullback import Pullback, composed
-from symgeo.families.models.regression import Regression
+from symgeo.families.model import Model
 from symgeo.families.reading.values import read_point
 from symgeo.manifold import Manifold
 from symgeo.tools.divergences.densities import Densities
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
-from symgeo.tools.divergences.outcomes import Outcomes
+from symgeo.tools.divergences.outcomes import Probabilities
 from symgeo.tools.divergences.potentials import Potentials
 from symgeo.tools.divergences.terms import U, standard_form
 from symgeo.tools.divergences.tidying import tidied
@@ -33,7 +31,7 @@ from symgeo.tools.measurement import (
     require_conditions,
 )
 
-Family = Densities | Outcomes | Potentials
+Family = Densities | Probabilities | Potentials
 
 
 @dataclass(frozen=True)
@@ -112,19 +110,13 @@ def entropy(
 
 
 def _family(model: Model) -> Family:
-    source = composed(model).source
-    if isinstance(source, Density):
-        return Densities(model)
-    if isinstance(source, Probabilities):
-        return Outcomes.of(model)
-    if isinstance(source, Regression):
-        return Densities(source.reference_model(model))
-    if isinstance(source, Potential):
-        return Potentials(source.formula, model.space, {theta: theta for theta in model.space.coordinates})
-    if isinstance(source, Pullback) and isinstance(source.ambient.source, Potential):
-        return Potentials(source.ambient.source.formula, source.ambient.space, source.images)
-    if isinstance(source, Copies):
-        raise refusal(source.count, "a divergence or an entropy needs a fixed number of variables")
+    match model.declaration:
+        case Density() as density:
+            return Densities(density, model)
+        case Outcomes() as outcomes:
+            return Probabilities.of(outcomes, model)
+        case Potential(formula, natural, images):
+            return Potentials(formula, natural, images)
     raise InputError("divergences and entropies need distributions; declare a density, probabilities or a potential")
 
 

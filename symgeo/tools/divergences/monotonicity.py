@@ -11,15 +11,16 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.declarations import Declaration, Density, Outcomes
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Domain
-from symgeo.families.model import Density, Model, Probabilities, Source
+from symgeo.families.densities.validity import free_parts
+from symgeo.families.model import Model, Source
 from symgeo.families.reading.formulas import read_formula
 from symgeo.families.reading.objects import adopted
-from symgeo.families.sources.common import field_for
+from symgeo.families.sources import DensitySource, ProbabilitiesSource
 from symgeo.integrals.law import Law
-from symgeo.integrals.weights import ingredients
 from symgeo.manifold import Manifold
 from symgeo.numerics.evaluation import evaluate_formulas
 from symgeo.numerics.points import sample_points
@@ -53,23 +54,24 @@ def information_loss(
     if sum(given is not None for given in (statistic, thresholds, labels)) != 1:
         raise InputError("give exactly one of statistic, thresholds and labels")
     model = manifold._model
+    law = model.declaration
     if labels is not None:
-        source = _merged(_outcomes(model), list(labels), model)
-    elif not isinstance(model.source, Density):
+        source = _merged(_outcomes(law), list(labels))
+    elif not isinstance(law, Density):
         raise InputError("a statistic or thresholds need a density; for a list of probabilities, give labels")
     elif thresholds is not None:
-        source = _in_cells(model, model.source, [_formula(threshold, model) for threshold in thresholds])
-    elif states := _states(model.source):
-        source = _merged(_outcomes(model), [_formula(statistic, model).xreplace(state) for state in states], model)
+        source = _in_cells(model, law, [_formula(threshold, model) for threshold in thresholds])
+    elif states := _states(law):
+        source = _merged(_outcomes(law), [_formula(statistic, model).xreplace(state) for state in states])
     else:
-        source = pushed_density(model.source, _formula(statistic, model), model)
+        source = DensitySource(pushed_density(law, _formula(statistic, model), model))
     image = Manifold(Model(source, model.space, model.name))
     lost = _difference(manifold, image)
     return InformationLoss(image, lost, bool(lost.is_zero_matrix))
 
 
 def _formula(given: Any, model: Model) -> sp.Expr:
-    names = {symbol.name: symbol for symbol in [*model.space.domains, *getattr(model.source, "variables", ())]}
+    names = {symbol.name: symbol for symbol in model.symbols}
     formula = read_formula(given, names) if isinstance(given, str) else adopted(given, names)
     if formula.has(*model.space.coordinates):
         raise InputError(f"a statistic cannot depend on the parameters, as {formula} does")
@@ -87,21 +89,21 @@ def _states(density: Density) -> list[dict[sp.Symbol, sp.Expr]]:
     return [dict(zip(density.variables, values)) for values in product(*runs)]
 
 
-def _outcomes(model: Model) -> Sequence[sp.Expr]:
-    if isinstance(model.source, Probabilities):
-        return model.source.outcomes
-    if isinstance(model.source, Density) and (states := _states(model.source)):
-        return [model.source.formula.xreplace(state) for state in states]
+def _outcomes(law: Declaration) -> Outcomes:
+    if isinstance(law, Outcomes):
+        return law
+    if isinstance(law, Density) and (states := _states(law)):
+        return Outcomes(tuple(law.formula.xreplace(state) for state in states), law.normalize)
     raise InputError("labels need finitely many outcomes; give a statistic or thresholds")
 
 
-def _merged(outcomes: Sequence[sp.Expr], labels: Sequence[Hashable], model: Model) -> Source:
-    if len(labels) != len(outcomes):
-        raise InputError(f"there are {len(outcomes)} outcomes and {len(labels)} labels; give one for each")
+def _merged(outcomes: Outcomes, labels: Sequence[Hashable]) -> Source:
+    if len(labels) != len(outcomes.weights):
+        raise InputError(f"there are {len(outcomes.weights)} outcomes and {len(labels)} labels; give one for each")
     groups = defaultdict(list)
-    for label, outcome in zip(labels, outcomes):
-        groups[label].append(outcome)
-    return Probabilities(tuple(sp.Add(*group) for group in groups.values()), getattr(model.source, "normalize", False))
+    for label, weight in zip(labels, outcomes.weights):
+        groups[label].append(weight)
+    return ProbabilitiesSource(Outcomes(tuple(sp.Add(*group) for group in groups.values()), outcomes.normalize))
 
 
 def _in_cells(model: Model, density: Density, thresholds: list[sp.Expr]) -> Source:
@@ -110,7 +112,7 @@ def _in_cells(model: Model, density: Density, thresholds: list[sp.Expr]) -> Sour
     ((x, domain),) = density.variables.items()
     cuts = [sp.floor(threshold) if domain.integer else threshold for threshold in thresholds]
     ends = list(pairwise([domain.lower - int(domain.integer), *cuts, domain.upper]))
-    field = field_for(model, [part for part in ingredients(density.formula) if not part.has(x)])
+    field = model.new_field(free_parts(density))
     if any(a.is_finite is not False and b.is_finite is not False and field(b - a).sign() != 1 for a, b in ends):
         raise InputError(f"the thresholds must rise, and lie inside the support of {x} for all parameters")
 
@@ -121,14 +123,15 @@ def _in_cells(model: Model, density: Density, thresholds: list[sp.Expr]) -> Sour
         return found.to_sympy() if found.closed_form else over(density.formula, (x, cell.lower, cell.upper))
 
     masses = [mass(*cell) for cell in (ends if density.normalize else ends[:-1])]
-    return Probabilities((*masses, *[1 - sp.Add(*masses)] * (not density.normalize)), density.normalize)
+    rest = [] if density.normalize else [1 - sp.Add(*masses)]
+    return ProbabilitiesSource(Outcomes((*masses, *rest), density.normalize))
 
 
 def _difference(manifold: Manifold, image: Manifold) -> sp.ImmutableMatrix:
     """With an entry that is zero written as 0: by the algebra, or by quadrature where integrals remain."""
     model, difference = manifold._model, manifold.metric - image.metric
     if not difference.has(sp.Integral, sp.Sum):
-        field = field_for(model, difference.values())
+        field = model.new_field(difference.values())
         return difference.applyfunc(lambda entry: 0 if field(entry).vanishes() else field(entry).to_sympy())
     formula = Formula(difference.shape, difference.todok(), conditions=manifold.conditions())
     points = sample_points(model.space.extended({}, formula.conditions), POINTS)

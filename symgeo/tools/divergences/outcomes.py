@@ -4,26 +4,26 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symgeo.core.declarations import Outcomes
 from symgeo.core.formula import Conditional
 from symgeo.core.pair import Pair
 from symgeo.core.space import Point, Space
-from symgeo.families.derivation import derive_structure
-from symgeo.families.model import Model, Probabilities
+from symgeo.families.densities.outcomes import structure_of_outcomes
+from symgeo.families.model import Model
 from symgeo.tools.divergences.terms import U, edge_values, terms_of
 
 
 @dataclass(frozen=True)
-class Outcomes:
+class Probabilities:
     probabilities: tuple[sp.Expr, ...]
     conditions: tuple[sp.Rel, ...] = ()
 
     @classmethod
-    def of(cls, model: Model) -> "Outcomes":
-        assert isinstance(model.source, Probabilities)
+    def of(cls, outcomes: Outcomes, model: Model) -> "Probabilities":
         # The derivation refuses probabilities that are negative or do not add up to 1.
-        derive_structure(model)
-        total = sp.Add(*model.source.outcomes) if model.source.normalize else 1
-        return cls(tuple(outcome / total for outcome in model.source.outcomes))
+        structure_of_outcomes(outcomes, model)
+        total = sp.Add(*outcomes.weights) if outcomes.normalize else 1
+        return cls(tuple(outcome / total for outcome in outcomes.weights))
 
     def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Conditional[sp.Expr]:
         ps, qs = ([p.xreplace(end).xreplace(point) for p in self.probabilities] for end in (pair.first, pair.second))

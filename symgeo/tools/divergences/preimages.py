@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Space
-from symgeo.families.model import Density, Model
+from symgeo.families.model import Model
 from symgeo.numerics.points import sample_points
 
 PROBES = 5

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import sympy as sp
 
 from symgeo.algebra import Field
+from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
 from symgeo.core.space import Domain, Space
-from symgeo.families.model import Density
 from symgeo.integrals.pieces import Piece, smooth_pieces
 
 Variables = Mapping[sp.Symbol, Domain]

@@ -9,9 +9,9 @@ import sympy as sp
 from symgeo.core.formula import Formula
 from symgeo.geometry.structure import as_formula
 from symgeo.manifold import Manifold
+from symgeo.numerics.doubles.compiled import compile_numpy
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.region import Walls
-from symgeo.tools.geodesics.tabulation import tabulate
 
 Array = np.ndarray
 Field = Callable[[Array], Array]
@@ -65,10 +65,14 @@ class Coefficients:
         return self._of_declared(self.manifold.formula("amari_chentsov"))
 
     def _of_declared(self, formula: Formula) -> Field:
-        return tabulate(formula, self.chart.region.coordinates, self.chart.region.constants)
+        region = self.chart.region
+        function = compile_numpy(formula, [*region.coordinates, *region.constants])
+        fixed = [float(value) for value in region.constants.values()]
+        return lambda rows: function(*rows.T, *fixed)
 
     def _of_free(self, expressions: Sequence[sp.Expr]) -> Field:
-        return tabulate(_vector(expressions), self.chart.free, {})
+        function = compile_numpy(_vector(expressions), self.chart.free)
+        return lambda rows: function(*rows.T)
 
 
 def _vector(expressions: Sequence[sp.Expr]) -> Formula:

@@ -9,30 +9,16 @@ import sympy as sp
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from symgeo.core.space import Point
-from symgeo.families.model import Density, Metric, Model, Probabilities
-from symgeo.families.models.pullback import written_in
+from symgeo.families.model import Model
 from symgeo.numerics.compiled import compile_mpmath
 
 
 def periods(model: Model) -> dict[sp.Symbol, sp.Expr]:
-    """The coordinates that are angles: a turn leaves the distribution as it was.
-
-    A bare metric has no distribution to ask, so there an angle is a coordinate with a range of exactly 2π.
-    """
-    source, found = written_in(model).source, {}
+    """The coordinates that are angles: a turn leaves the declaration as it was."""
+    declaration, found = model.declaration, {}
     for coordinate, domain in model.space.parameters.items():
-        length = domain.upper - domain.lower
-        if isinstance(source, Metric):
-            formulas, turns = source.matrix.values(), [length] if length == 2 * sp.pi else []
-        elif isinstance(source, Density | Probabilities):
-            formulas = [source.formula] if isinstance(source, Density) else source.outcomes
-            turns = [sp.pi, 2 * sp.pi] if length is sp.oo else [length]
-            if not any(wave.has(coordinate) for f in formulas for wave in f.atoms(TrigonometricFunction)):
-                continue
-        else:
-            continue
-        for turn in turns:
-            if all(is_periodic(f, coordinate, turn) for f in formulas):
+        for turn in declaration.turns(coordinate, domain.upper - domain.lower):
+            if all(is_periodic(formula, coordinate, turn) for formula in declaration.formulas):
                 found[coordinate] = turn
                 break
     return found

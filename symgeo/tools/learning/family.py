@@ -8,15 +8,14 @@ import numpy as np
 import sympy as sp
 
 from symgeo.core.formula import Formula
-from symgeo.families.models.regression import Regression
 from symgeo.manifold import Manifold
 from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.doubles.compiled import compile_stacked
+from symgeo.numerics.doubles.normaliser import Quadrature
 from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
-from symgeo.tools.learning.compiled import compile_stacked
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.information import Averaged, Derived, exact_value
-from symgeo.tools.learning.normaliser import Quadrature
 from symgeo.tools.learning.observations import density_to_fit, read_observations
 from symgeo.tools.learning.region import Region
 
@@ -29,11 +28,9 @@ class Family:
         self.model, self.region = manifold._model, Region(manifold._model.space, constants)
         density = density_to_fit(self.model, self.region.constants)
         self.data = read_observations(data, density, columns)
-        self.information = (
-            Averaged(self.model.source, self.region, self.data.values[:-1])
-            if isinstance(self.model.source, Regression)
-            else Derived(manifold, self.region)
-        )
+        noisy = self.model.source.noise_about_mean(self.model.space)
+        inputs = self.data.values[:-1]
+        self.information = Averaged(noisy, self.region, inputs) if noisy else Derived(manifold, self.region)
         theta, self.variables = self.region.coordinates, list(density.variables)
         self.log_constant = manifold._geometry.structure.log_normalizer() if density.normalize else Formula((), {})
         self.quadrature = None if self.log_constant.closed_form else Quadrature(density.variables, self.data.values)

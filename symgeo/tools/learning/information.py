@@ -1,19 +1,19 @@
 """The Fisher metric in numbers: quickly for taking steps, and exactly for standard errors."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import sympy as sp
 
+from symgeo.core.expressions import margin
 from symgeo.core.formula import Formula
 from symgeo.core.space import Space
-from symgeo.families.models.regression import Regression
+from symgeo.families.model import NoisyMean
 from symgeo.manifold import Manifold
+from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.stable import slope
 from symgeo.numerics.evaluation import evaluate_formulas
-from symgeo.tools.learning.compiled import compile_stacked, margin
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.region import Region
 
@@ -51,13 +51,12 @@ class Averaged:
     Given x, the family is the noise shifted by φ, so its metric is the pull-back of that of the shifted noise.
     """
 
-    def __init__(self, source: Regression, region: Region, inputs: Array) -> None:
+    def __init__(self, noisy: NoisyMean, region: Region, inputs: Array) -> None:
         self.inputs, coordinates = inputs, region.coordinates
-        mean, noise = (formula.xreplace(region.constants) for formula in (source.mean, source.noise))
-        self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, list(source.inputs))
-        self.shared = [i for i, coordinate in enumerate(coordinates) if noise.has(coordinate)]
-        shifted = replace(source, noise=noise).shifted_noise(region.space)
-        self.noise = Derived(Manifold(shifted), Region(shifted.space, None))
+        mean, noise = noisy.mean.xreplace(region.constants), noisy.noise
+        self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, noisy.inputs)
+        self.shared = [i for i, coordinate in enumerate(coordinates) if coordinate in noise.space.parameters]
+        self.noise = Derived(Manifold(noise), Region(noise.space, region.constants))
 
     def quick(self, point: Array) -> Array | None:
         noise = self.noise.quick(np.r_[0, point[self.shared]])

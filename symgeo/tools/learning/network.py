@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from symgeo.core.errors import InputError
 from symgeo.declare import from_regression
 from symgeo.families.model import Model
-from symgeo.families.models.regression import normal_density
 from symgeo.families.network import ACTIVATIONS, Architecture
 from symgeo.families.reading.values import exact_value
+from symgeo.families.sources.regression import normal_density
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_numpy
 from symgeo.tools.learning.descent import Array
@@ -122,8 +122,8 @@ class Network(Architecture):
 
 def network_singularities(model: Model, point: Array) -> list[str]:
     """For a model that is a network, the singular points that an estimate has come near to."""
-    network = getattr(model.source, "network", None)
-    if network is None:
+    noisy = model.source.noise_about_mean(model.space)
+    if noisy is None or (network := noisy.network) is None:
         return []
     values = dict(zip((coordinate.name for coordinate in model.space.coordinates), point))
     weights = [values[name] for name in network.weight_names]

@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
+from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError
+from symgeo.core.expressions import margin
 from symgeo.core.space import Point
-from symgeo.families.model import Density, Model
-from symgeo.families.observed import observed_density
-from symgeo.tools.learning.compiled import compile_stacked, margin
+from symgeo.families.model import Model
+from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.data import Data, read_data
 
 
 def density_to_fit(model: Model, constants: Point) -> Density:
-    if (density := observed_density(model)) is None:
+    if (density := model.source.observed(model)) is None:
         raise InputError(
             f"{model.name or 'this manifold'} does not say how data are distributed; "
             "declare a density, probabilities or a regression, and give any sizes with --set"
         )
-    variables = {variable: domain.substituted(constants) for variable, domain in density.variables.items()}
-    return Density(density.formula.xreplace(constants), variables, density.normalize)
+    return density.substituted(constants)
 
 
 def read_observations(source: Any, density: Density, columns: Mapping[Any, str] | None) -> Data:

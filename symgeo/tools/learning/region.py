@@ -7,9 +7,10 @@ import numpy as np
 import sympy as sp
 
 from symgeo.core.errors import InputError
+from symgeo.core.expressions import margin
 from symgeo.core.space import Point, Space
 from symgeo.families.reading.values import read_point
-from symgeo.tools.learning.compiled import compile_stacked, margin
+from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.descent import Array
 
 

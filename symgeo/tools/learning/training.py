@@ -9,7 +9,7 @@ import sympy as sp
 
 from symgeo.core.errors import InputError, MathError
 from symgeo.manifold import Manifold
-from symgeo.tools.learning.compiled import compile_stacked
+from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.descent import Array, PointFunction, is_positive_definite, walk
 from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.information import Averaged, Derived

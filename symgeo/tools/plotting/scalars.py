@@ -104,7 +104,7 @@ def _scalar(manifold: Manifold, quantity: str, alpha: Any) -> tuple[Formula, sp.
     formula, labels = manifold.formula(name, alpha), rest.replace(",", " ").replace("]", " ").split()
     rank = len(formula.shape)
     labels = labels or names * rank * (len(names) == 1)
-    if len(labels) != rank or not set(labels) <= set(names) or (rank and manifold._has_symbolic_size):
+    if len(labels) != rank or not set(labels) <= set(names) or (rank and manifold._derivation.repetition):
         example = f"{name}[{','.join(names[:1] * rank)}]" if rank else name
         raise InputError(f"a plot shows one number at each point; write it as in {example}, with fixed sizes")
     index = tuple(map(names.index, labels))

@@ -17,10 +17,8 @@ from symgeo.core.progress import stage
 from symgeo.core.quantities import QUANTITIES
 from symgeo.core.space import Point
 from symgeo.families.claims import read_claims_of
-from symgeo.families.model import Model
-from symgeo.families.models import copies, pullback
-from symgeo.families.models.regression import Regression
 from symgeo.families.reading.values import read_point
+from symgeo.geometry.copies.labels import refusal
 from symgeo.manifold import Manifold
 from symgeo.numerics.evaluation import evaluate_formulas, written_point
 from symgeo.numerics.landmarks import NO_VALUE
@@ -82,11 +80,10 @@ class _Subject:
     @classmethod
     def of(cls, manifold: Manifold, claims: Claims) -> "_Subject":
         notes, general = [], {}
-        if isinstance(source := manifold._model.source, copies.Copies):
-            model = copies.reference_model(replace(manifold._model, claims=claims))
-            size = {source.count: sp.Integer(len(model.source.variables) // len(source.variables))}  # type: ignore[attr-defined]
+        model, size = manifold._model.source.with_fixed_size(replace(manifold._model, claims=claims))
+        if size:
             if claims.keys() - model.claims.keys():
-                raise copies.refusal(source.count, "a claim about a tensor is checked entry by entry")
+                raise refusal(next(iter(size)), "a claim about a tensor is checked entry by entry")
             scalars = (name for name in ("scalar_curvature", "alpha_scalar_curvature"))
             general = {name: Formula((), {(): manifold.formula(name).to_sympy().xreplace(size)}) for name in scalars}
             notes.append(f"checked for {written_point(size)}; --set gives other sizes")
@@ -103,7 +100,7 @@ class _Subject:
             raise InputError(
                 "a metric with undefined functions has no values; put formulas in their place to verify it"
             )
-        reference = reference_for(_plain_model(manifold._declared), formulas["metric"], formulas.get("amari_chentsov"))
+        reference = reference_for(model.declaration, model.space, formulas["metric"], formulas.get("amari_chentsov"))
         return cls(manifold, formulas, claims, reference, notes)
 
     def samples(self, count: int, seed: int, at: Mapping[Any, Any] | str | None) -> list[_Sample]:
@@ -238,9 +235,3 @@ def _scale(name: str, metric: Array, true: Array, exact: bool) -> Array:
 
 def _shown(number: Any) -> str:
     return mpmath.nstr(mpmath.mpf(number), 10)
-
-
-def _plain_model(model: Model) -> Model:
-    if isinstance(model.source, Regression):
-        return model.source.reference_model(model)
-    return pullback.reference_model(model)

@@ -7,9 +7,9 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
 from symgeo.core.space import Space
-from symgeo.families.model import Density
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
 from symgeo.numerics.integrals import compile_estimates

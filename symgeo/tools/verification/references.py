@@ -1,4 +1,4 @@
-"""For each kind of source, the numerical values of g and T near a point."""
+"""For each kind of declaration, the numerical values of g and T near a point."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,11 +10,10 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Point, Space
-from symgeo.families.model import Density, Metric, Model, Potential, Probabilities
-from symgeo.families.models.divergence import Divergence
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.precision import Program
 from symgeo.tools.verification.moments import Moments, central_moments, log_derivative
@@ -36,25 +35,26 @@ class Reference:
     tolerance: float = 1e-8
 
 
-def reference_for(model: Model, metric: Formula, cubic: Formula | None) -> Reference:
+def reference_for(declaration: Declaration, space: Space, metric: Formula, cubic: Formula | None) -> Reference:
     """The derived `metric` and `cubic` are used only where a whole stencil of quadratures would take too long."""
-    source, space = model.source, model.space
-    if isinstance(source, Density):
-        moments = Moments(source, space, cubic is not None)
-        if len(source.variables) > 1:
-            return _of_several_variables(moments, space, metric, cubic)
-        method = "summation" if next(iter(source.variables.values())).integer else "quadrature"
-        return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
-    if isinstance(source, Probabilities):
-        return Reference(_stencil(_finite_sums(source, space), space, FORMULA_STEP), "summation")
-    if isinstance(source, Potential):
-        return Reference(
-            _of_potential(source, space), "quadrature" if source.formula.has(sp.Integral) else "derivatives"
-        )
-    if isinstance(source, Divergence):
-        return Reference(_stencil(_of_divergence(source, space), space, FORMULA_STEP), "differences")
-    assert isinstance(source, Metric)
-    entries = compile_mpmath(list(source.matrix), list(space.domains))
+    match declaration:
+        case Density(variables=variables):
+            moments = Moments(declaration, space, cubic is not None)
+            if len(variables) > 1:
+                return _of_several_variables(moments, space, metric, cubic)
+            method = "summation" if next(iter(variables.values())).integer else "quadrature"
+            return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
+        case Outcomes():
+            return Reference(_stencil(_finite_sums(declaration, space), space, FORMULA_STEP), "summation")
+        case Potential(formula) if declaration.in_natural_coordinates:
+            return Reference(_of_potential(formula, space), "quadrature" if formula.has(sp.Integral) else "derivatives")
+        case Potential(formula, natural, images):
+            hessian = Metric(sp.ImmutableMatrix(sp.hessian(formula, natural.coordinates)))
+            return reference_for(hessian.pulled_back(images, space), space, metric, None)
+        case Divergence():
+            return Reference(_stencil(_of_divergence(declaration, space), space, FORMULA_STEP), "differences")
+    assert isinstance(declaration, Metric)
+    entries = compile_mpmath(list(declaration.matrix), list(space.domains))
     return Reference(_stencil(lambda at: (_array(entries(*at), 2), None), space, FORMULA_STEP), "differences")
 
 
@@ -96,11 +96,9 @@ def _of_several_variables(moments: Moments, space: Space, metric: Formula, cubic
     return Reference(jet, "quadrature", "differences of g and T", 2e-6)
 
 
-def _finite_sums(source: Probabilities, space: Space) -> Callable[[Sequence[Number]], Tensors]:
+def _finite_sums(law: Outcomes, space: Space) -> Callable[[Sequence[Number]], Tensors]:
     n, symbols = len(space.coordinates), list(space.domains)
-    outcomes = [
-        compile_mpmath([p, *(log_derivative(p, c) for c in space.coordinates)], symbols) for p in source.outcomes
-    ]
+    outcomes = [compile_mpmath([p, *(log_derivative(p, c) for c in space.coordinates)], symbols) for p in law.weights]
     indices = [index for rank in range(4) for index in combinations_with_replacement(range(n), rank)]
 
     def sums(at: Sequence[Number]) -> Tensors:
@@ -111,13 +109,13 @@ def _finite_sums(source: Probabilities, space: Space) -> Callable[[Sequence[Numb
     return sums
 
 
-def _of_potential(source: Potential, space: Space) -> Callable[[Point], Jet]:
+def _of_potential(potential: sp.Expr, space: Space) -> Callable[[Point], Jet]:
     """The fourth derivative is symmetric, so it drops out of every curvature and may be taken as 0."""
     theta, n = space.coordinates, len(space.coordinates)
 
     @cache
     def derivative(index: tuple[int, ...]) -> sp.Expr:
-        return derivative(index[:-1]).diff(theta[index[-1]]) if index else source.formula
+        return derivative(index[:-1]).diff(theta[index[-1]]) if index else potential
 
     tensors = [[derivative(tuple(sorted(i))) for i in product(range(n), repeat=rank)] for rank in (2, 3)]
     program = Program([*tensors[0], *tensors[1]], {}, space.domains)
@@ -130,10 +128,10 @@ def _of_potential(source: Potential, space: Space) -> Callable[[Point], Jet]:
     return jet
 
 
-def _of_divergence(source: Divergence, space: Space) -> Callable[[Sequence[Number]], Tensors]:
+def _of_divergence(divergence: Divergence, space: Space) -> Callable[[Sequence[Number]], Tensors]:
     """g_ij = −∂_i∂′_j D and T_ijk = ∂_i∂_j∂′_k D − ∂′_i∂′_j∂_k D, just off the diagonal, where D may be 0/0."""
     n, fixed = len(space.coordinates), len(space.constants)
-    function = compile_mpmath([source.formula], [*space.constants, *source.pair.space.coordinates])
+    function = compile_mpmath([divergence.formula], [*space.constants, *divergence.pair.space.coordinates])
 
     def tensors(at: Sequence[Number]) -> Tensors:
         def slope(*axes: int) -> Number:

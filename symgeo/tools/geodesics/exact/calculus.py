@@ -7,8 +7,8 @@ from itertools import product
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.families.model import Metric, Model
-from symgeo.families.sources import metric
+from symgeo.families.model import Model
+from symgeo.families.sources import MetricSource
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.tensor import Tensor, symmetric
 from symgeo.tools.geodesics.exact.antiderivative import Form, gradient
@@ -54,4 +54,4 @@ def restricted(geometry: Geometry, tensor: Tensor, indices: Sequence[int]) -> Ge
     kept = {c: space.parameters[c] for c in (geometry.coordinates[i] for i in indices)}
     space = replace(space, parameters=kept, constants={s: d for s, d in space.domains.items() if s not in kept})
     entries = [written_out(tensor[index]).to_sympy() for index in product(indices, repeat=2)]
-    return Geometry(metric.structure(Model(Metric(sp.ImmutableMatrix(len(kept), len(kept), entries)), space)))
+    return Geometry(Model(MetricSource(sp.ImmutableMatrix(len(kept), len(kept), entries)), space).structure())

@@ -4,10 +4,10 @@ import os
 from typing import Any
 
 from symgeo.core.errors import InputError
+from symgeo.families.network import read_architecture
 from symgeo.families.reading.document import read_document
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.shelf import SHIPPED, recipe_path
-from symgeo.families.reading.sources.regression import read_architecture
 from symgeo.families.reading.spelling import keyword
 from symgeo.families.reading.values import exact_value
 from symgeo.tools.learning.experiments.lesson import Experiment

@@ -1,16 +1,93 @@
-"""Finds the one factor f in a density that is written with indexed sums and products: p = Π_i f(x_i; θ_i, φ)."""
+"""A density of vectors whose length N stays symbolic. It must be a product of like factors, p = Π_i f(x_i; θ_i, φ)."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symgeo.core.declarations import Declaration, Density
 from symgeo.core.errors import InputError
-from symgeo.core.space import Domain, Space
-from symgeo.families.model import Density
-from symgeo.families.models.copies import Copies, refusal
+from symgeo.core.space import Domain, Point, Space
+from symgeo.families.densities.structure import structure_of_density
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
+from symgeo.families.reading.linear import LongVector
+from symgeo.families.sources.density import DensitySource
+from symgeo.geometry.copies.labels import Repetition, entry, refusal
+from symgeo.geometry.structure import Structure
 
 Declared = Mapping[sp.Symbol | sp.IndexedBase, Domain]
+
+
+@dataclass(frozen=True)
+class CopiesSource(Source):
+    """The model's space is that of one copy, with the count among its constants."""
+
+    further_keys = DensitySource.further_keys
+
+    factor: Density
+    copies: Repetition
+
+    @classmethod
+    def chosen_by(cls, context: Context) -> bool:
+        return bool(_symbolic_lengths(context))
+
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        variables, formula = context.variables(), context.formula(context.field("density"))
+        context.check_symbols()
+        (count, *others), constants = _symbolic_lengths(context), context.domains("constants")
+        if others or count not in constants:
+            raise InputError("a length that stays symbolic is one constant for all vectors; give the others values")
+        parameters = context.domains("parameters")
+        return Model(
+            *find_copies(formula, count, variables, parameters, constants, context.assume(), context.normalize)
+        )
+
+    def declaration(self, space: Space) -> Declaration:
+        raise refusal(self.copies.count, "this needs a fixed number of variables")
+
+    def structure(self, model: Model) -> Structure:
+        return structure_of_density(self.factor, replace(model, space=self.copies.labelled(model.space, model.names)))
+
+    @property
+    def variables(self) -> Mapping[sp.Symbol, Domain]:
+        return self.factor.variables
+
+    @property
+    def repetition(self) -> Repetition:
+        return self.copies
+
+    def observed(self, model: Model) -> None:
+        return None
+
+    def with_fixed_size(self, model: Model) -> tuple[Model, Point]:
+        count = max(2, int(model.space.constants[self.copies.count].lower))
+        return self.written_out(model, count), {self.copies.count: sp.Integer(count)}
+
+    def written_out(self, model: Model, count: int) -> Model:
+        """The ordinary density of `count` copies. An own parameter mu gives way to mu_1, mu_2, … in its place."""
+        space, size = model.space, {self.copies.count: sp.Integer(count)}
+        copies = [size | {s: entry(s, i + 1) for s in (*self.variables, *self.copies.own)} for i in range(count)]
+
+        def repeated(domains: Mapping[sp.Symbol, Domain]) -> dict[sp.Symbol, Domain]:
+            return {copy.get(s, s): domain.substituted(copy) for s, domain in domains.items() for copy in copies}
+
+        formula = sp.Mul(*(self.factor.formula.xreplace(copy) for copy in copies))
+        constants = repeated({s: domain for s, domain in space.constants.items() if s not in size})
+        assume = dict.fromkeys(relation.xreplace(copy) for relation in space.assume for copy in copies)
+        return replace(
+            model,
+            source=DensitySource(Density(formula, repeated(self.variables), self.factor.normalize)),
+            space=Space(repeated(space.parameters), constants, tuple(r for r in assume if r is not sp.true)),
+            abbreviations=(),
+            claims={name: {(): claim[()].xreplace(size)} for name, claim in model.claims.items() if () in claim},
+        )
+
+
+def _symbolic_lengths(context: Context) -> set[sp.Symbol]:
+    values = [declared.value for role in ("variables", "parameters") for declared in context.declared(role)]
+    return {value.length for value in values if isinstance(value, LongVector)}
 
 
 def find_copies(
@@ -21,7 +98,7 @@ def find_copies(
     constants: Mapping[sp.Symbol, Domain] | None = None,
     assume: Iterable[sp.Rel] = (),
     normalize: bool = False,
-) -> tuple[Copies, Space]:
+) -> tuple[CopiesSource, Space]:
     """The source and the space of a model with `count` left symbolic.
 
     A vector of length `count` is declared as an `IndexedBase`, with the domain of its entries; its label stands for one
@@ -39,7 +116,7 @@ def find_copies(
     for symbol, domain in space.domains.items():
         if symbol not in own and domain.free_symbols & set(own):
             raise splitter.refusal(f"the domain of {symbol} depends on a vector")
-    return Copies(factor, own, count), space
+    return CopiesSource(factor, Repetition(count, own)), space
 
 
 @dataclass(frozen=True)

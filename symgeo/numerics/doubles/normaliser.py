@@ -9,8 +9,7 @@ from scipy.special import expit, logsumexp, softmax
 
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
-from symgeo.tools.learning.compiled import compile_stacked
-from symgeo.tools.learning.descent import Array
+from symgeo.numerics.doubles.compiled import Array, compile_stacked
 
 # For one and two variables: the pieces into which the data cut each axis, and the spacing of the nodes in them.
 RULES = {1: (8, 0.08), 2: (2, 0.16)}

@@ -10,9 +10,14 @@ from typing import Any
 import flint
 import sympy as sp
 
+from symgeo.core.declarations import Declaration, Images, Outcomes
 from symgeo.core.errors import InputError
 from symgeo.core.space import Domain, Space
-from symgeo.families.model import Potential, Probabilities, Source
+from symgeo.families.model import Model, Source
+from symgeo.families.reading.context import Context
+from symgeo.families.sources.potential import PotentialSource
+from symgeo.families.sources.probabilities import ProbabilitiesSource
+from symgeo.geometry.structure import Structure
 
 # Of the spins that one term joins, or that have been passed but are still joined to later ones.
 MOST_JOINT_STATES = 4096
@@ -20,13 +25,31 @@ MOST_LEVELS = 20_000
 State = tuple[sp.Integer, ...]
 
 
-def boltzmann_source(energy: sp.Expr, spins: Mapping[sp.Symbol, Domain], space: Space) -> Source:
-    """The energy is a sufficient statistic, so its levels have the geometry of the states."""
-    levels = energy_levels(energy, spins)
-    weights = [count * sp.exp(-level) for level, count in levels.items()]
-    if all(not level.diff(theta).has(*space.coordinates) for level in levels for theta in space.coordinates):
-        return Potential(sp.log(sp.Add(*weights)))
-    return Probabilities(tuple(weights), normalize=True)
+@dataclass(frozen=True)
+class HamiltonianSource(Source):
+    """The energy is a sufficient statistic, so the law of its `levels` has the geometry of the states."""
+
+    further_keys = ("variables",)
+
+    levels: Source
+
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        energy, space = context.formula(context.field("hamiltonian")), context.space()
+        levels, coordinates = energy_levels(energy, context.variables()), space.coordinates
+        weights = tuple(count * sp.exp(-level) for level, count in levels.items())
+        if any(level.diff(theta).has(*coordinates) for level in levels for theta in coordinates):
+            return Model(cls(ProbabilitiesSource(Outcomes(weights, normalize=True))), space)
+        return Model(cls(PotentialSource(sp.log(sp.Add(*weights)))), space)
+
+    def declaration(self, space: Space) -> Declaration:
+        return self.levels.declaration(space)
+
+    def structure(self, model: Model) -> Structure:
+        return self.levels.structure(model)
+
+    def restricted(self, images: Images, space: Space) -> Source | None:
+        return self.levels.restricted(images, space)
 
 
 @dataclass(frozen=True)

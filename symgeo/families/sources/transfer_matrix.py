@@ -6,11 +6,21 @@ import sympy as sp
 from symgeo.algebra import Field
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.space import Point, Space
-from symgeo.numerics.compiled import compile_mpmath
+from symgeo.families.model import Model
+from symgeo.families.reading.context import Context
+from symgeo.families.sources.potential import PotentialSource
+from symgeo.numerics.compiled import value_at
 from symgeo.numerics.points import sample_points
 
 LARGEST_MATRIX = 8
 SAMPLE_POINTS = 6
+
+
+class TransferMatrixSource(PotentialSource):
+    @classmethod
+    def read(cls, context: Context) -> Model:
+        matrix, space = context.matrix(context.field("transfer_matrix")), context.space()
+        return Model(cls(free_energy(matrix, space)), space)
 
 
 def free_energy(matrix: sp.ImmutableMatrix, space: Space) -> sp.Expr:
@@ -20,7 +30,7 @@ def free_energy(matrix: sp.ImmutableMatrix, space: Space) -> sp.Expr:
     with mpmath.workdps(60):
         largest = [_largest_eigenvalue(matrix, point) for point in points]
         for root in _roots(matrix, space):
-            if all(mpmath.almosteq(_values([root], p)[0], value, 1e-30) for p, value in zip(points, largest)):
+            if all(mpmath.almosteq(value_at(root, p), value, 1e-30) for p, value in zip(points, largest)):
                 return sp.log(root)
     raise MathError(
         "the largest eigenvalue of the transfer matrix is no root of one linear or quadratic factor of its "
@@ -59,12 +69,8 @@ def _with_cosh(expr: sp.Expr) -> sp.Expr:
 
 
 def _largest_eigenvalue(matrix: sp.ImmutableMatrix, point: Point) -> mpmath.mpf:
-    entries = _values(list(matrix), point)
+    entries = [value_at(entry, point) for entry in matrix]
     if any(mpmath.im(entry) or entry < 0 for entry in entries):
         raise MathError("the transfer matrix has a negative entry in the declared domain, but it holds weights")
     rows = mpmath.matrix([entries[i : i + matrix.cols] for i in range(0, len(entries), matrix.cols)])
     return entries[0] if len(entries) == 1 else max(map(mpmath.re, mpmath.eig(rows, right=False)))
-
-
-def _values(formulas: list[sp.Expr], point: Point) -> list[mpmath.mpf]:
-    return compile_mpmath(formulas, list(point))(*(mpmath.fdiv(value.p, value.q) for value in point.values()))

@@ -1,0 +1,150 @@
+"""What a source says, as plain SymPy with nothing derived. Whatever works beside the engine starts from this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symgeo.core.expressions import substituted
+from symgeo.core.names import unused_name
+from symgeo.core.pair import Pair
+from symgeo.core.space import Domain, Space
+
+Images = Mapping[sp.Symbol, sp.Expr]
+
+
+class Declaration(ABC):
+    @abstractmethod
+    def pulled_back(self, images: Images, space: Space) -> "Declaration":
+        """The same in the coordinates of `space`. `images` gives the present ones, in order, as formulas in those."""
+
+    def as_density(self, taken: set[str]) -> "Density | None":
+        """The law of what is observed, if there is one. A new name avoids those `taken`."""
+        return None
+
+    @property
+    def log_partition(self) -> sp.Expr | None:
+        return None
+
+    def turns(self, coordinate: sp.Symbol, length: sp.Expr) -> list[sp.Expr]:
+        """The shifts of a coordinate, whose range has this length, that may lead back to the same point."""
+        return []
+
+    @property
+    @abstractmethod
+    def formulas(self) -> tuple[sp.Expr, ...]: ...
+
+
+class Distribution(Declaration):
+    """With `normalize`, the formulas are only proportional to the probabilities."""
+
+    normalize: bool
+
+    def turns(self, coordinate: sp.Symbol, length: sp.Expr) -> list[sp.Expr]:
+        waves = sp.Tuple(*self.formulas).atoms(sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
+        if not any(wave.has(coordinate) for wave in waves):
+            return []
+        return [sp.pi, 2 * sp.pi] if length is sp.oo else [length]
+
+
+@dataclass(frozen=True)
+class Density(Distribution):
+    """A density or a mass function. The bounds of a variable may use the variables before it."""
+
+    formula: sp.Expr
+    variables: Mapping[sp.Symbol, Domain]
+    normalize: bool = False
+
+    def substituted(self, values: Images) -> "Density":
+        variables = {x: domain.substituted(values) for x, domain in self.variables.items()}
+        return Density(substituted(self.formula, values), variables, self.normalize)
+
+    def pulled_back(self, images: Images, space: Space) -> "Density":
+        return self.substituted(images)
+
+    def as_density(self, taken: set[str]) -> "Density":
+        return self
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return (self.formula,)
+
+
+@dataclass(frozen=True)
+class Outcomes(Distribution):
+    weights: tuple[sp.Expr, ...]
+    normalize: bool = False
+
+    def pulled_back(self, images: Images, space: Space) -> "Outcomes":
+        return Outcomes(tuple(substituted(weight, images) for weight in self.weights), self.normalize)
+
+    def as_density(self, taken: set[str]) -> Density:
+        """The outcomes are numbered from 1."""
+        outcome = sp.Symbol(unused_name("outcome", taken), integer=True)
+        cases = [(weight, sp.Eq(outcome, number)) for number, weight in enumerate(self.weights[:-1], start=1)]
+        domain = Domain(sp.S.One, sp.Integer(len(self.weights)), integer=True)
+        return Density(sp.Piecewise(*cases, (self.weights[-1], True)), {outcome: domain}, self.normalize)
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return self.weights
+
+
+@dataclass(frozen=True)
+class Potential(Declaration):
+    """A log-partition function of the coordinates of `natural`. `images` gives those in the family's own."""
+
+    formula: sp.Expr
+    natural: Space
+    images: Images
+
+    @property
+    def in_natural_coordinates(self) -> bool:
+        return all(theta == image for theta, image in self.images.items())
+
+    def pulled_back(self, images: Images, space: Space) -> "Potential":
+        return Potential(self.formula, self.natural, {t: image.xreplace(images) for t, image in self.images.items()})
+
+    @property
+    def log_partition(self) -> sp.Expr:
+        return substituted(self.formula, self.images)
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return (self.log_partition,)
+
+
+@dataclass(frozen=True)
+class Metric(Declaration):
+    matrix: sp.ImmutableMatrix
+
+    def pulled_back(self, images: Images, space: Space) -> "Metric":
+        jacobian = sp.ImmutableMatrix(list(images.values())).jacobian(space.coordinates)
+        return Metric(jacobian.T * self.matrix.applyfunc(lambda entry: substituted(entry, images)) * jacobian)
+
+    def turns(self, coordinate: sp.Symbol, length: sp.Expr) -> list[sp.Expr]:
+        """There is no distribution to ask, so an angle is a coordinate with a range of exactly 2π."""
+        return [length] if length == 2 * sp.pi else []
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return tuple(self.matrix.values())
+
+
+@dataclass(frozen=True)
+class Divergence(Declaration):
+    """`formula` is D[first : second], in the symbols of `pair`."""
+
+    formula: sp.Expr
+    pair: Pair
+
+    def pulled_back(self, images: Images, space: Space) -> "Divergence":
+        pair, ends = Pair.of(space), dict[sp.Symbol, sp.Expr]()
+        for old, new in ((self.pair.first, pair.first), (self.pair.second, pair.second)):
+            ends |= {old[theta]: image.xreplace(new) for theta, image in images.items()}
+        return Divergence(substituted(self.formula, ends), pair)
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return (self.formula,)

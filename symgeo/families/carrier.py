@@ -1,0 +1,121 @@
+"""A map from new coordinates into a family, and what it carries back: g_ab = g_ij ∂_aθ^i ∂_bθ^j, and likewise T."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field, Generator
+from symgeo.core.declarations import Images
+from symgeo.core.errors import MathError
+from symgeo.core.expressions import substituted
+from symgeo.core.formula import Conditions, Formula
+from symgeo.core.space import Space
+from symgeo.families.model import Model
+from symgeo.geometry.structure import Structure
+from symgeo.geometry.tensor import Tensor
+
+POINTS_FOR_REALITY = 12
+
+
+def check_range(model: Model, images: Images, ambient: Space) -> None:
+    """Refuse a map that leaves the space which it should land in."""
+    field = model.new_field(images.values())
+    for symbol, image in images.items():
+        if not all(value.is_finite() for value in field.probe.values(field(image), POINTS_FOR_REALITY)):
+            raise MathError(f"{symbol} = {image} is not real on all of the new domains; narrow them")
+    for relation in ambient.inequalities:
+        margin = _margin(field, relation, images)
+        strict = relation.rel_op in ("<", ">")
+        if margin is not None and (field.probe.negative_place(margin) or (strict and margin.vanishes())):
+            given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
+            raise MathError(
+                f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"
+            )
+
+
+def _margin(field: Field, relation: sp.Rel, images: Mapping[sp.Symbol, sp.Expr]) -> Element | None:
+    """What an inequality asks to be positive."""
+    return None if relation.rel_op in ("==", "!=") else field((relation.gts - relation.lts).xreplace(images))
+
+
+class Carrier:
+    """Takes what is written in the ambient coordinates into the field of the new ones."""
+
+    def __init__(self, model: Model, images: Images, ambient: Structure) -> None:
+        self.images, self.source = images, ambient.field
+        generators = {g for entry in ambient.metric.components.values() for g in entry.generators}
+        known = [g for g in sorted(generators, key=lambda g: g.index) if g not in self.source.names]
+        self.field = model.new_field([*self.images.values(), *(substituted(g.expr, self.images) for g in known)])
+        self._generators: dict[Generator, Element] = {}
+
+    def __call__(self, element: Element) -> Element:
+        try:
+            return self.field.adopt(element, {generator: self._image(generator) for generator in element.generators})
+        except ZeroDivisionError:
+            given = ", ".join(f"{symbol} = {image}" for symbol, image in self.images.items())
+            raise MathError(f"the geometry of the whole family has a vanishing denominator at {given}") from None
+
+    @cached_property
+    def jacobian(self) -> list[dict[int, Element]]:
+        """For each ambient coordinate θ^i, its derivatives ∂_aθ^i that are not zero."""
+        images, coordinates = map(self.field, self.images.values()), self.field.space.coordinates
+        return [{a: rate for a, u in enumerate(coordinates) if (rate := image.diff(u))} for image in images]
+
+    def carried(self, tensor: Tensor) -> Tensor:
+        """The same components, as functions of the new coordinates."""
+        values = {value: self(value) for value in dict.fromkeys(tensor.components.values())}
+        return Tensor(self.field, {index: values[v] for index, v in tensor.components.items() if values[v]})
+
+    def pulled_back(self, tensor: Tensor) -> Tensor:
+        """Each pass contracts the first index with the Jacobian, and puts the new index last."""
+        components = self.carried(tensor).components
+        for _ in next(iter(components), ()):
+            terms: dict[tuple[int, ...], list[tuple[Element, Element]]] = {}
+            for (i, *rest), value in components.items():
+                for a, rate in self.jacobian[i].items():
+                    terms.setdefault((*rest, a), []).append((value, rate))
+            components = {index: total for index, pairs in terms.items() if (total := self.field.dot(pairs))}
+        return Tensor(self.field, components)
+
+    def conditions(self, conditions: Conditions) -> Conditions:
+        return tuple(self._open_conditions(conditions))
+
+    def formula(self, formula: Formula) -> Formula:
+        value = substituted(formula.to_sympy(), self.images)
+        return Formula((), {(): value} if value != 0 else {})
+
+    def _open_conditions(self, conditions: Conditions) -> Iterator[sp.Rel]:
+        for relation in conditions:
+            margin = _margin(self.field, relation, self.images)
+            carried = relation.xreplace(self.images)
+            if carried is sp.false or (margin is not None and margin.sign() == -1):
+                raise MathError(f"the result exists only for {relation}, which holds nowhere on the new domains")
+            if carried is not sp.true and (margin is None or margin.sign() != 1):
+                yield carried
+
+    def _image(self, generator: Generator) -> Element:
+        if generator not in self._generators:
+            names = self.source.names
+            if generator in names.exact:
+                image = self.field.names.abbreviate(generator.expr.name, self(names.exact[generator]))
+            elif generator in names:
+                image = self._named(generator)
+            else:
+                image = self.field(substituted(generator.expr, self.images))
+            self._generators[generator] = image
+        return self._generators[generator]
+
+    def _named(self, generator: Generator) -> Element:
+        """An integral with no closed form keeps its name, and is differentiated by the chain rule."""
+        moving = {s: self.field(self.images.get(s, s)) for s in self.source.space.domains if s in generator.symbols}
+        formula = Formula((), {(): generator.expr}, self.source.names.where([generator.expr]))
+
+        def derivative(u: sp.Symbol) -> Element:
+            rates = [(s, rate) for s, image in moving.items() if (rate := image.diff(u))]
+            return self.field.dot([(self(self.source.element(generator).diff(s)), rate) for s, rate in rates])
+
+        symbols = frozenset().union(*(image.symbols for image in moving.values()))
+        return self.field.names.define(
+            generator.expr.name, lambda: self.formula(formula).to_sympy(), symbols, derivative
+        )

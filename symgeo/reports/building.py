@@ -1,0 +1,76 @@
+"""From a derivation to a report, one quantity after another."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from symgeo.core.errors import InputError, MathError
+from symgeo.core.formula import Formula
+from symgeo.core.quantities import QUANTITIES
+from symgeo.families.derivation import Derivation
+from symgeo.families.reading.values import exact_value, quantity_name, read_point
+from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.reports.report import Report
+from symgeo.reports.topics.selection import is_section, sections
+
+
+def build_report(
+    derivation: Derivation, only: Iterable[str] | None = None, *, alpha: Any = None, at: Any = None, digits: int = 15
+) -> Report:
+    return deque(growing_reports(derivation, only, alpha=alpha, at=at, digits=digits), maxlen=1).pop()
+
+
+def code_report(derivation: Derivation) -> Report:
+    """What the format `python` is written from."""
+    structure = derivation.geometry.structure
+    formulas = {name: derivation.formula(name) for name in ("metric", "inverse_metric", "volume_element")}
+    report = Report(derivation.model, log_normalizer=structure.log_normalizer())
+    return _extended(report, formulas)
+
+
+def growing_reports(
+    derivation: Derivation, only: Iterable[str] | None = None, *, alpha: Any = None, at: Any = None, digits: int = 15
+) -> Iterator[Report]:
+    """The report again after each finished quantity. The last one is complete."""
+    model = derivation.model
+    if only is not None:
+        only = list(dict.fromkeys(map(quantity_name, only.split(",") if isinstance(only, str) else only)))
+    if isinstance(digits, bool) or not isinstance(digits, int) or digits < 1:
+        raise InputError(f"digits must be a positive whole number, not {digits!r}")
+    report = Report(
+        model,
+        alpha=None if alpha is None else exact_value(alpha),
+        point=None if at is None else read_point(at, model.space),
+        digits=digits,
+    )
+    waiting: dict[str, Formula] = {}
+    for name in derivation.standard_quantities if only is None else only:
+        if is_section(derivation, name) or (report.missing and QUANTITIES[name].needs_cubic):
+            continue
+        try:
+            waiting[name] = derivation.formula(name, report.alpha)
+        except MathError as error:
+            if only is not None or name != "amari_chentsov":
+                raise
+            report = replace(report, missing=str(error))
+            continue
+        # Integrals are evaluated together at the end, because the quantities share them.
+        if report.point is None or all(formula.closed_form for formula in waiting.values()):
+            report, waiting = _extended(report, waiting), {}
+            yield report
+    if waiting:
+        report = _extended(report, waiting)
+        yield report
+    yield replace(report, sections=tuple(sections(derivation, only, report)))
+
+
+def _extended(report: Report, formulas: dict[str, Formula]) -> Report:
+    closed_form = report.closed_form and all(formula.closed_form for formula in formulas.values())
+    if report.point is not None:
+        values = evaluate_formulas(list(formulas.values()), report.model.space, report.point, report.digits)
+        formulas = {
+            name: replace(value, conditions=formula.conditions)
+            for (name, formula), value in zip(formulas.items(), values)
+        }
+    return replace(report, formulas={**report.formulas, **formulas}, closed_form=closed_form)
