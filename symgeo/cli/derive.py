@@ -35,6 +35,7 @@ class Request:
     alpha: str | None
     at: str | None
     digits: int
+    explain: bool
 
 
 @click.command("derive", epilog=f"Quantities: {', '.join([*QUANTITIES, *TOPICS])}.")
@@ -43,6 +44,7 @@ class Request:
 @click.option("--alpha", metavar="A", help="A value for α, which is otherwise symbolic.")
 @common.at_option
 @common.digits_option
+@click.option("--explain", is_flag=True, help="Show how each integral was done, or why it was not.")
 @common.format_option("text", "latex", "markdown", "json", "python")
 @click.option("--fragment", is_flag=True, help="LaTeX to \\input into a document of your own.")
 @common.output_option
@@ -92,6 +94,8 @@ def _check_python(request: Request) -> None:
     for option in ("only", "alpha", "at"):
         if getattr(request, option) is not None:
             raise InputError(f"a Python module has a fixed set of functions of any point; leave out --{option}")
+    if request.explain:
+        raise InputError("a Python module holds no explanation; leave out --explain")
 
 
 def _derive(recipe: str, request: Request) -> Iterator[Any]:
@@ -104,7 +108,12 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
     else:
         sent: set[str] = set()
         for report in growing_reports(
-            manifold._derivation, request.only, alpha=request.alpha, at=request.at, digits=request.digits
+            manifold._derivation,
+            request.only,
+            alpha=request.alpha,
+            at=request.at,
+            digits=request.digits,
+            explain=request.explain,
         ):
             yield replace(report, formulas={n: formula for n, formula in report.formulas.items() if n not in sent})
             sent.update(report.formulas)

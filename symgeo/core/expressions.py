@@ -59,7 +59,9 @@ def rebuilt(node: sp.Expr, arguments: Sequence[sp.Expr]) -> sp.Expr:
 
 def substituted(expr: sp.Basic, images: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
     """`xreplace` is the quick way, but only `subs` knows that ∂f/∂a must be taken before a is replaced."""
-    return expr.subs(images, simultaneous=True).doit() if expr.has(sp.Derivative) else expr.xreplace(images)
+    if not expr.has(sp.Derivative):
+        return expr.xreplace(images)
+    return expr.subs(images, simultaneous=True).doit(integrals=False)
 
 
 def margin(inequality: sp.Rel) -> sp.Expr:

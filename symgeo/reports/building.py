@@ -12,13 +12,12 @@ from symgeo.families.derivation import Derivation
 from symgeo.families.reading.values import exact_value, quantity_name, read_point
 from symgeo.numerics.evaluation import evaluate_formulas
 from symgeo.reports.report import Report
+from symgeo.reports.topics.explanation import explanation_section
 from symgeo.reports.topics.selection import is_section, sections
 
 
-def build_report(
-    derivation: Derivation, only: Iterable[str] | None = None, *, alpha: Any = None, at: Any = None, digits: int = 15
-) -> Report:
-    return deque(growing_reports(derivation, only, alpha=alpha, at=at, digits=digits), maxlen=1).pop()
+def build_report(derivation: Derivation, only: Iterable[str] | None = None, **options: Any) -> Report:
+    return deque(growing_reports(derivation, only, **options), maxlen=1).pop()
 
 
 def code_report(derivation: Derivation) -> Report:
@@ -30,7 +29,13 @@ def code_report(derivation: Derivation) -> Report:
 
 
 def growing_reports(
-    derivation: Derivation, only: Iterable[str] | None = None, *, alpha: Any = None, at: Any = None, digits: int = 15
+    derivation: Derivation,
+    only: Iterable[str] | None = None,
+    *,
+    alpha: Any = None,
+    at: Any = None,
+    digits: int = 15,
+    explain: bool = False,
 ) -> Iterator[Report]:
     """The report again after each finished quantity. The last one is complete."""
     model = derivation.model
@@ -62,7 +67,11 @@ def growing_reports(
     if waiting:
         report = _extended(report, waiting)
         yield report
-    yield replace(report, sections=tuple(sections(derivation, only, report)))
+    topics = list(sections(derivation, only, report))
+    if explain:
+        with_cubic = only is None or any(name in QUANTITIES and QUANTITIES[name].needs_cubic for name in only)
+        topics.append(explanation_section(model, with_cubic))
+    yield replace(report, sections=tuple(topics))
 
 
 def _extended(report: Report, formulas: dict[str, Formula]) -> Report:

@@ -4,6 +4,7 @@ With D[θ : θ + v] = g_ij v^i v^j/2 + C_ijk v^i v^j v^k/6 + …, the connection
 α = ±1 connections of T_ijk = 2 C_ijk − ∂_i g_jk − ∂_j g_ki − ∂_k g_ij.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,19 +13,23 @@ from math import factorial, prod
 
 import sympy as sp
 
-from symgeo.algebra import Element
+from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Divergence
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional, Index
 from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
-from symgeo.core.space import Space, approximately
+from symgeo.core.space import Domain, Space, approximately
 from symgeo.families.model import Model, Source
 from symgeo.families.reading.context import Context
 from symgeo.families.reading.linear import is_array
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
+from symgeo.integrals import integrate
+from symgeo.integrals.conditions import strongest
+from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.points import sample_points
 
 _SINGULAR_AT_ZERO = (sp.log, sp.Abs, sp.sign, sp.cot, sp.csc, sp.coth, sp.csch, sp.gamma)
 STEP = sp.Dummy("h", positive=True)
@@ -62,11 +67,11 @@ class DivergenceSource(Source):
         with stage("metric"):
             jet = _Jet(self.divergence, model)
             field = jet.field
-            if not jet.derivative(()).vanishes():
+            if not _is_zero(jet.derivative(())):
                 raise MathError(
                     f"a divergence is 0 between equal points, but this one is {jet.derivative(()).to_sympy()}"
                 )
-            if not all(entry.vanishes() for entry in jet.tensor(1).components.values()):
+            if not all(map(_is_zero, jet.tensor(1).components.values())):
                 raise MathError(
                     "a divergence is least between equal points, but this one has a slope there; check its terms"
                 )
@@ -84,9 +89,15 @@ class DivergenceSource(Source):
                 turns = (i, j, k), (j, k, i), (k, i, j)
                 return 2 * third[i, j, k] - field.sum(g[b, c].diff(theta[a]) for a, b, c in turns)
 
-            return Conditional(Tensor.build(field, symmetric(n, 3), component))
+            return Conditional(Tensor.build(field, symmetric(n, 3), component), strongest(jet.conditions, field))
 
-        return Structure(field, g, cubic=cubic, route="g and T are derivatives of the divergence between equal points.")
+        return Structure(
+            field,
+            g,
+            strongest(jet.conditions, field),
+            cubic=cubic,
+            route="g and T are derivatives of the divergence between equal points.",
+        )
 
 
 class _Jet:
@@ -102,7 +113,9 @@ class _Jet:
         self.diagonal = dict(zip(self.second, self.theta))
         hazards = [hazard.xreplace(self.diagonal) for hazard in _hazards(self.formula, self.second)]
         self.regular = not any(_vanishes(hazard, model) for hazard in hazards)
-        self.field = model.new_field([substituted(self.formula, self.diagonal), *hazards] if self.regular else [])
+        seen = [substituted(self.formula, self.diagonal), *hazards] if self.regular else []
+        self.field = model.new_field(part for part in seen if not part.has(sp.Integral, sp.Sum))
+        self.conditions: list[sp.Rel] = []
         self._slope, self._series = cache(self._differentiated), cache(self._expanded)
 
     def tensor(self, rank: int) -> Tensor:
@@ -117,13 +130,22 @@ class _Jet:
 
     def derivative(self, index: Index) -> Element:
         if self.regular:
-            return self.field(substituted(self._slope(index), self.diagonal))
+            return self._converted(substituted(self._slope(index), self.diagonal))
         if not index:
             return self._along((1,) * len(self.theta), 0)
         # Polarisation: a symmetric form from its values on equal arguments.
         parts = (part for size in range(1, len(index) + 1) for part in combinations(index, size))
         lines = ((tuple(map(part.count, range(len(self.theta)))), (-1) ** (len(index) - len(part))) for part in parts)
         return self.field.sum(self._along(line, len(index)) * sign for line, sign in lines) / factorial(len(index))
+
+    def _converted(self, expr: sp.Expr) -> Element:
+        """Integrals are done first, for only then does it show that the slope of ∫ p log(p/q) is zero."""
+        for node in expr.atoms(sp.Integral, sp.Sum):
+            if node.free_symbols <= self.field.space.domains.keys() and node not in self.field.known:
+                parts = _integrated(node, self.field)
+                self.field.known[node] = self.field.sum(part.value for part in parts)
+                self.conditions += [condition for part in parts for condition in part.conditions]
+        return self.field(expr)
 
     def _differentiated(self, index: Index) -> sp.Expr:
         return self._slope(index[:-1]).diff(self.second[index[-1]]) if index else self.formula
@@ -150,6 +172,23 @@ class _Jet:
                 raise _not_smooth(2)
             terms[power] = terms.get(power, self.field.zero) + self.field(coefficient)
         return {power: coefficient for power, coefficient in terms.items() if not coefficient.vanishes()}
+
+
+def _integrated(node: sp.Integral | sp.Sum, field: Field) -> list[Conditional[Element]]:
+    """Term by term, with the exponentials and the real powers of each for its weight."""
+    variables = {x: Domain(lower, upper, isinstance(node, sp.Sum)) for x, lower, upper in reversed(node.limits)}
+    by_weight: dict[sp.Expr, sp.Expr] = defaultdict(lambda: sp.S.Zero)
+    for term in sp.Add.make_args(node.function):
+        weight = sp.Mul(*(f for f in sp.Mul.make_args(term) if not f.as_base_exp()[1].is_Integer))
+        by_weight[weight] += term / weight
+    return [integrate(weight, [factor], variables, field)[0] for weight, factor in by_weight.items()]
+
+
+def _is_zero(element: Element) -> bool:
+    formula, space = element.formula(), element.field.space
+    if formula.closed_form:
+        return not formula.components
+    return not any(evaluate_formulas([formula], space, p, 3)[0].components for p in sample_points(space, 3))
 
 
 def _hazards(formula: sp.Expr, second: list[sp.Symbol]) -> Iterator[sp.Expr]:

@@ -9,6 +9,7 @@ import sympy as sp
 
 from symgeo.algebra import Field
 from symgeo.core.errors import MathError
+from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional
 from symgeo.core.space import Domain, Point, Space
 from symgeo.integrals import Diverges, integrate
@@ -49,7 +50,7 @@ def settle(
     if point and general_first and isinstance(task := pose({}), Task):
         general = _reduced(task)
         if general is not None and all(holds(condition, point) for condition in general.conditions):
-            value = general.value.xreplace(point)
+            value = substituted(general.value, point)
             if not value.has(sp.nan, sp.zoo) and (value is sp.oo or not _has_infinite_term(value)):
                 return Conditional(value)
         elif general is None and isinstance(task := pose(point), Task):

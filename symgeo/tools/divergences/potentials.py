@@ -48,8 +48,8 @@ class Potentials:
             if not (inside or _is_convex_up_to(power, exponent.xreplace(point), s)):
                 return Conditional(sp.oo)
             conditions += [] if point else bounds
-        total = sp.Add(*(c * sp.exp(exponent).diff(s, k).xreplace({s: power}) for c, power, k in terms))
-        return Conditional(total.xreplace(point), tuple(dict.fromkeys(conditions)))
+        total = sp.Add(*(c * substituted(sp.exp(exponent).diff(s, k), {s: power}) for c, power, k in terms))
+        return Conditional(substituted(total, point), tuple(dict.fromkeys(conditions)))
 
 
 def _is_convex_up_to(end: sp.Expr, exponent: sp.Expr, s: sp.Symbol) -> bool:

@@ -1,0 +1,67 @@
+"""What every source provides, and what they gain from sharing it."""
+
+import pickle
+
+import pytest
+import sympy as sp
+from support import declared, is_zero, shipped
+
+import symgeo
+from symgeo.core.declarations import Declaration
+from symgeo.families.sources import SOURCES
+
+EXAMPLES = {
+    "density": "gamma",
+    "probabilities": "trinomial",
+    "potential": "gamma-potential",
+    "metric": "sphere",
+    "divergence": "itakura-saito",
+    "hamiltonian": "ising-lattice",
+    "transfer_matrix": "ising-chain",
+    "regression": "linear-regression",
+    "family": "normal-log-scale",
+}
+
+
+@pytest.mark.parametrize("key", SOURCES)
+def test_a_source_hands_out_plain_sympy(key):
+    model = shipped(EXAMPLES[key])._model
+    assert type(model.source) in SOURCES[key]
+    assert isinstance(model.declaration, Declaration)
+    assert pickle.loads(pickle.dumps(model.declaration)) == model.declaration
+    assert model.structure().route
+
+
+@pytest.mark.parametrize("key", SOURCES)
+def test_every_source_is_verified_in_new_coordinates(key):
+    family = shipped(EXAMPLES[key])
+    (old, domain), *others = family._model.space.parameters.items()
+    start = domain.lower if domain.lower.is_finite else 0
+    kept = {symbol: (d.lower, d.upper) for symbol, d in others}
+    image = start + sp.Symbol("w") ** 2 / 2
+    moved = family.pullback(
+        {old: image}, {"w": "(0, 1)", **kept}, assume=[cut.xreplace({old: image}) for cut in family._model.space.assume]
+    )
+    assert (verification := symgeo.verify(moved, points=1)), str(verification)
+
+
+def test_a_divergence_that_is_an_integral():
+    manifold = symgeo.from_divergence("Integral((a_1 - a_2)^2*cos(w)^2, (w, 0, pi))", {"a": "real"})
+    assert manifold.evaluate("metric", "a=1")[0] == pytest.approx(float(sp.pi))
+
+
+def test_the_kullback_leibler_integral_gives_the_fisher_metric():
+    integral = "Integral(r_1*exp(-r_1*x)*(log(r_1/r_2) - (r_1 - r_2)*x), (x, 0, oo))"
+    manifold = symgeo.from_divergence(integral, {"r": "positive"})
+    assert is_zero(manifold.metric[0] - manifold.coordinates[0] ** -2)
+
+
+def test_a_divergence_with_a_derivative_in_an_order():
+    manifold = declared("k^(-s)/zeta(s)", "k: 1..oo", "s: (1, oo)")
+    assert float(symgeo.divergence(manifold, "s=2", "s=3")) == pytest.approx(0.2562948660153, rel=1e-12)
+
+
+def test_an_explanation_names_the_kernel_or_the_nearest_miss():
+    assert "The gamma kernel closes" in shipped("weibull").text(["metric"], explain=True)
+    assert "nearest miss" in shipped("normal-mixture").json(["metric"], explain=True)
+    assert "full exponential family" in shipped("gamma").latex(["metric"], explain=True)
