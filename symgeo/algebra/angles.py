@@ -8,6 +8,7 @@ import sympy as sp
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
+from symgeo.core.functions import entry_of
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
@@ -24,11 +25,6 @@ _RATIOS: list[tuple[Any, Any, Callable[[Element, Element], Element]]] = [
     (sp.csc, sp.csch, lambda c, s: 1 / s),
 ]
 FUNCTIONS = {f: (kind, ratio) for *pair, ratio in _RATIOS for f, kind in zip(pair, (CIRCULAR, HYPERBOLIC))}
-_AS_LOGARITHMS: dict[Any, Callable[[sp.Expr], sp.Expr]] = {
-    sp.asinh: lambda x: sp.log(x + sp.sqrt(x**2 + 1)),
-    sp.acosh: lambda x: sp.log(x + sp.sqrt(x**2 - 1)),
-    sp.atanh: lambda x: sp.log((1 + x) / (1 - x)) / 2,
-}
 
 
 class Angles:
@@ -37,8 +33,8 @@ class Angles:
         self._pairs: dict[tuple[int, Element], dict[Fraction, Pair]] = {}
 
     def convert(self, expr: sp.Basic) -> Element | None:
-        if expr.func in _AS_LOGARITHMS and not self.field.units.hyperbolic:
-            return self.field(_AS_LOGARITHMS[expr.func](*expr.args))
+        if (entry := entry_of(expr)) and entry.as_logarithm and not self.field.units.hyperbolic:
+            return self.field(entry.as_logarithm(*expr.args))
         if expr.func not in FUNCTIONS:
             return None
         kind, ratio = FUNCTIONS[expr.func]

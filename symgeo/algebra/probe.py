@@ -149,6 +149,8 @@ class Probe:
                 value = function(*(cloud_point(space, point)[symbol] for symbol in symbols))[0]
         except (ArithmeticError, ValueError, TypeError, mpmath.libmp.NoConvergence):
             return flint.arb.nan()
+        if isinstance(value, mpmath.mpc) and not value.imag:
+            value = value.real
         if not isinstance(value, mpmath.mpf) or not mpmath.isfinite(value):
             return flint.arb.nan()
         return flint.arb(value) * UNCERTAINTY

@@ -1,74 +1,87 @@
-"""Special functions. Recurrences bring gamma, polygamma and Bessel functions to one argument or order each."""
+"""Special functions as generators. Their recurrences bring each to as few arguments or orders as can be."""
 
-from collections.abc import Callable
-from fractions import Fraction
-from math import factorial, floor
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+from math import floor
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy as sp
-from sympy.core.function import AppliedUndef, ArgumentIndexError
+from sympy.core.function import AppliedUndef
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
+from symgeo.core.functions import Entry, Partial, Range, derivative, substitute
+from symgeo.core.functions.calculus import own_partial, placeholder, repeated
+from symgeo.core.functions.entry import Conditions
+from symgeo.core.functions.table import entry_for
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
 
 LONGEST_SHIFT = 64
-_REWRITES: dict[Any, Callable[..., sp.Expr]] = {
-    sp.factorial: lambda n: sp.gamma(n + 1),
-    sp.binomial: lambda n, k: sp.gamma(n + 1) / (sp.gamma(k + 1) * sp.gamma(n - k + 1)),
-    sp.beta: lambda a, b=None: sp.gamma(a) * sp.gamma(a if b is None else b) / sp.gamma(a + (a if b is None else b)),
-    sp.RisingFactorial: lambda x, n: sp.gamma(x + n) / sp.gamma(x),
-    sp.FallingFactorial: lambda x, n: sp.gamma(x + 1) / sp.gamma(x - n + 1),
-    sp.loggamma: lambda x: sp.log(sp.gamma(x), evaluate=False),
-    sp.digamma: lambda x: sp.polygamma(0, x),
-    sp.trigamma: lambda x: sp.polygamma(1, x),
-    sp.sinc: lambda x: sp.sin(x) / x,
-    sp.Heaviside: lambda x, _=None: (1 + sp.sign(x)) / 2,
-    sp.Max: lambda a, *rest: (a + sp.Max(*rest) + sp.Abs(a - sp.Max(*rest))) / 2,
-    sp.Min: lambda a, *rest: (a + sp.Min(*rest) - sp.Abs(a - sp.Min(*rest))) / 2,
-}
-# Z(ν + 1) = a (2ν/z) Z(ν) + b Z(ν − 1)
-_BESSEL_RECURRENCES = {sp.besseli: (-1, 1), sp.besselk: (1, 1), sp.besselj: (1, -1), sp.bessely: (1, -1)}
-_ALWAYS_POSITIVE = (sp.besselk, sp.uppergamma, sp.elliptic_k)
+Arguments = tuple[Element, ...]
+Orders = tuple[int, ...]
+
+
+class Step(NamedTuple):
+    """A function in terms of its neighbours, what was divided by to get that, and the conditions for it."""
+
+    formula: sp.Expr
+    divisor: sp.Expr
+    when: Conditions
 
 
 class Special:
     def __init__(self, field: "Field") -> None:
         self.field = field
+        self._values: dict[tuple[Entry, Arguments, Orders], Element] = {}
         self._atoms: dict[tuple[Any, ...], Element] = {}
         self._anchors: dict[Element, Element] = {}
         self._erf: dict[Element, Element] = {field.zero: field.zero}
 
     def convert(self, expr: sp.Basic) -> Element:
-        field, function = self.field, expr.func
-        if function in _REWRITES:
-            return field(_REWRITES[function](*expr.args))
-        if function is sp.gamma:
-            return self.gamma(field(expr.args[0]))
-        if function in (sp.erf, sp.erfc):
-            return (self.erf if function is sp.erf else self.erfc)(field(expr.args[0]))
-        if function is sp.polylog and expr.args[0].is_Integer:
-            return self.polylog(int(expr.args[0]), field(expr.args[1]))
-        if function is sp.expint and expr.args[0] == 1:
-            return self.exponential_integral(field(expr.args[1]))
-        if function is sp.polygamma and expr.args[0].is_Integer:
-            return self.polygamma(int(expr.args[0]), field(expr.args[1]))
-        if function in _BESSEL_RECURRENCES:
-            return self.bessel(function, *map(field, expr.args))
-        if function is sp.Piecewise and (case := self._decided_case(expr)) is not None:
+        field = self.field
+        if call := Partial.of(expr):
+            if any(call.orders):
+                # SymPy may have left undone a derivative for which the table has a formula.
+                if (done := call.expression()) != expr and Partial.of(done) != call:
+                    return field(done)
+            elif (definition := call.entry.defined(*call.arguments)) is not None:
+                return field(definition)
+            return self._value(call.entry, tuple(map(field, call.arguments)), call.orders)
+        if isinstance(expr, sp.Piecewise) and (case := self._decided_case(expr)) is not None:
             return field(case)
         if expr is sp.I:
             return field.new(Generator(expr, frozenset(), lambda _: field.zero, relation=(2, -field.one)))
         if isinstance(expr, sp.Function) and all(isinstance(argument, sp.Expr) for argument in expr.args):
-            return self.atom(function, *map(field, expr.args))
+            return self.atom(expr.func, *map(field, expr.args))
+        if isinstance(expr, sp.Integral | sp.Sum) and expr.function == 0:
+            return field.zero
         if not expr.free_symbols.isdisjoint(field.bindings):
             return field(expr.subs(field.bindings))
-        if isinstance(expr, sp.Derivative) and (done := expr.doit(deep=False)) != expr:
+        if isinstance(expr, sp.Derivative) and (done := _carried_out(expr)) != expr:
             return field(done)
-        positive = bool(expr.is_NumberSymbol)
-        return field.new(Generator(expr, frozenset(expr.free_symbols), lambda s: field(expr.diff(s)), positive))
+        symbols, positive = frozenset(expr.free_symbols), bool(expr.is_NumberSymbol)
+        return field.new(Generator(expr, symbols, lambda symbol: field(derivative(expr, symbol)), positive))
+
+    def call(self, function: Any, *arguments: Element) -> Element:
+        """A function of the table, reduced by all that the table knows."""
+        entry = entry_for(function, len(arguments))
+        assert entry, f"{function} is not in the table"
+        return self._value(entry, arguments, (0,) * len(arguments))
+
+    def gamma(self, z: Element) -> Element:
+        return self.call(sp.gamma, z)
+
+    def polygamma(self, order: int, z: Element) -> Element:
+        return self.call(sp.polygamma, self.field(order), z)
+
+    def polylog(self, order: int, z: Element) -> Element:
+        return self.call(sp.polylog, self.field(order), z)
+
+    def exponential_integral(self, z: Element) -> Element:
+        return self.call(sp.expint, self.field.one, z)
 
     def _decided_case(self, piecewise: sp.Piecewise) -> sp.Expr | None:
         for value, test in piecewise.args:
@@ -81,24 +94,114 @@ class Special:
         return sp.S.Zero
 
     def atom(self, function: Any, *arguments: Element, positive: bool = False) -> Element:
-        """function(arguments) as a generator, differentiated by the chain rule, unless SymPy can evaluate it."""
-        field, key = self.field, (function, *arguments)
-        if key in self._atoms:
-            return self._atoms[key]
-        written = tuple(argument.to_sympy() for argument in arguments)
-        field.known.update(zip(written, arguments))
-        expr = function(*written)
-        if (expr.func, expr.args) != (function, written):
-            return field(expr)
-
-        def derivative(symbol: sp.Symbol) -> Element:
-            rates = [(place, argument.diff(symbol)) for place, argument in enumerate(arguments, 1)]
-            return field.dot([(field(_partial(expr, place)), rate) for place, rate in rates if rate])
-
-        symbols = frozenset().union(*(argument.symbols for argument in arguments))
-        positive |= function in _ALWAYS_POSITIVE
-        self._atoms[key] = field.new(Generator(expr, symbols, derivative, positive, function, arguments[-1]))
+        """function(arguments) as a generator, with no recurrence applied, unless SymPy can evaluate it."""
+        if entry := entry_for(function, len(arguments)):
+            return self._generator(entry, arguments, (0,) * len(arguments), positive)
+        key = (function, *arguments)
+        if key not in self._atoms:
+            written = self._written(arguments)
+            expr = function(*written)
+            if (expr.func, expr.args) != (function, written):
+                return self.field(expr)
+            self._atoms[key] = self._new(expr, arguments, lambda place: own_partial(expr, place), positive)
         return self._atoms[key]
+
+    def _value(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element:
+        # Which of erf and erfc is the generator depends on which comes first, so no rule of the table can say.
+        if entry.function in (sp.erf, sp.erfc):
+            return (self.erf if entry.function is sp.erf else self.erfc)(*arguments)
+        key = entry, arguments, orders
+        if key not in self._values:
+            self._values[key] = self._reduced(*key)
+        return self._values[key]
+
+    def _reduced(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element:
+        if entry.definition and not any(orders):
+            definition = entry.definition(*self._written(arguments))
+            if definition is not None:
+                return self.field(definition)
+        shifted = self._shifted(entry, arguments, orders)
+        return self._generator(entry, arguments, orders) if shifted is None else shifted
+
+    def _shifted(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element | None:
+        """The function by one step of its recurrence towards the anchor. None if it is there, or no step is safe."""
+        if not entry.recurrence:
+            return None
+        place = entry.recurrence.place
+        z, span = arguments[place], _span(entry)
+        # One value may as well stand at a positive argument. Several start from the one without a whole part.
+        shift = whole_part(z) - (whole_part(self._anchor(z)) if span == 1 else 0)
+        if 0 <= shift < span or abs(shift) > LONGEST_SHIFT:
+            return None
+        formal = tuple(
+            placeholder(i) if i == place or orders[i] or argument.rational is None else argument.to_sympy()
+            for i, argument in enumerate(arguments)
+        )
+        step = _step(entry, formal, orders, shift > 0)
+        values = {symbol: argument for symbol, argument in zip(formal, arguments) if symbol.is_Symbol}
+        if step is None or not self._hold(step.when, values):
+            return None
+        if not (entry.recurrence.at_poles or self._evaluated(step.divisor, values).sign()):
+            return None
+        return self._evaluated(step.formula, values)
+
+    def _anchor(self, z: Element) -> Element:
+        """The one argument that stands for all z + integer."""
+        reduced = z - whole_part(z)
+        if reduced not in self._anchors:
+            self._anchors[reduced] = next((w for w in (reduced, reduced + 1) if w.sign() == 1), z)
+        return self._anchors[reduced]
+
+    def _evaluated(self, formula: sp.Expr, values: Mapping[sp.Symbol, Element]) -> Element:
+        """A formula in placeholders. Its arithmetic is done in the field, which is far quicker than in SymPy."""
+        field = self.field
+        if formula in values:
+            return values[formula]
+        if formula.free_symbols.isdisjoint(values):
+            return field(formula)
+        if formula.is_Add or formula.is_Mul:
+            parts = [self._evaluated(part, values) for part in formula.args]
+            return field.sum(parts) if formula.is_Add else field.product(parts)
+        if formula.is_Pow and formula.exp.is_Integer:
+            return self._evaluated(formula.base, values) ** int(formula.exp)
+        if (call := Partial.of(formula)) and call.entry.recurrence:
+            arguments = tuple(self._evaluated(argument, values) for argument in call.arguments)
+            return self._value(call.entry, arguments, call.orders)
+        return field(substitute(formula, dict(zip(values, self._written(tuple(values.values()))))))
+
+    def _hold(self, conditions: Conditions, values: Mapping[sp.Symbol, Element]) -> bool:
+        return all(self._evaluated(c, values).sign() == 1 if isinstance(c, sp.Expr) else c for c in conditions)
+
+    def _generator(self, entry: Entry, arguments: Arguments, orders: Orders, positive: bool = False) -> Element:
+        key = entry, arguments, orders
+        if key not in self._atoms:
+            call = Partial(entry, self._written(arguments), orders)
+            expr = call.expression()
+            if Partial.of(expr) != call:
+                return self.field(expr)
+            if not (positive or any(orders)):
+                positive = any(_is_above_zero(r) and self._hold(r.when, {}) for r in entry.ranges(*call.arguments))
+            if entry.rate:
+                generator = Generator(expr, _symbols(arguments), lambda s: self.field(derivative(expr, s)), positive)
+                self._atoms[key] = self.field.new(generator)
+            else:
+                self._atoms[key] = self._new(expr, arguments, call.by, positive)
+        return self._atoms[key]
+
+    def _new(self, expr: sp.Expr, arguments: Arguments, slope: Callable[[int], sp.Expr], positive: bool) -> Element:
+        """A generator that is differentiated by the chain rule, from its slope by the argument at each place."""
+        field = self.field
+
+        def rate(symbol: sp.Symbol) -> Element:
+            rates = [(place, argument.diff(symbol)) for place, argument in enumerate(arguments)]
+            return field.dot([(field(slope(place)), inner) for place, inner in rates if inner])
+
+        return field.new(Generator(expr, _symbols(arguments), rate, positive, expr.func, arguments[-1]))
+
+    def _written(self, arguments: Arguments) -> tuple[sp.Expr, ...]:
+        written = tuple(argument.to_sympy() for argument in arguments)
+        self.field.known.update(zip(written, arguments))
+        return written
 
     def erf(self, z: Element) -> Element:
         if z not in self._erf:
@@ -115,83 +218,56 @@ class Special:
     def _new_error_function(self, function: Any, z: Element) -> None:
         field, written, tail = self.field, z.to_sympy(), function is sp.erfc
 
-        def derivative(symbol: sp.Symbol) -> Element:
+        def rate(symbol: sp.Symbol) -> Element:
             return z.diff(symbol) * field.powers.exp(-(z**2)) * (-2 if tail else 2) / field.sqrt(field(sp.pi))
 
         expr = 1 + sp.erf(-written) if tail and written.could_extract_minus_sign() else function(written)
-        value = field.new(Generator(expr, z.symbols, derivative, tail, function, z))
+        value = field.new(Generator(expr, z.symbols, rate, tail, function, z))
         self._erf[z] = 1 - value if tail else value
         self._erf[-z] = -self._erf[z]
-
-    def polylog(self, order: int, z: Element) -> Element:
-        """Li_(s−1)(z) = z Li_s′(z), which is elementary from s = 1 down."""
-        if order > 1:
-            return self.atom(sp.polylog, self.field(order), z)
-        if order == 1:
-            return -self.field.powers.log(1 - z)
-        ratio, n = z / (1 - z), -order
-        stirling = sp.functions.combinatorial.numbers.stirling
-        return self.field.sum(ratio ** (k + 1) * (factorial(k) * int(stirling(n + 1, k + 1))) for k in range(n + 1))
-
-    def exponential_integral(self, z: Element) -> Element:
-        """E₁(z), whose derivative is elementary."""
-        field, key = self.field, (sp.expint, z)
-        if key not in self._atoms:
-
-            def derivative(symbol: sp.Symbol) -> Element:
-                return -field.powers.exp(-z) * z.diff(symbol) / z
-
-            generator = Generator(sp.expint(1, z.to_sympy()), z.symbols, derivative, True, sp.expint, z)
-            self._atoms[key] = field.new(generator)
-        return self._atoms[key]
-
-    def gamma(self, z: Element) -> Element:
-        """Γ(z + 1) = z Γ(z)."""
-        anchor, steps = self._anchored(z)
-        value = self.atom(sp.gamma, anchor, positive=anchor.sign() == 1)
-        return value * self.field.product(point**direction for point, direction in steps)
-
-    def polygamma(self, order: int, z: Element) -> Element:
-        """ψ⁽ⁿ⁾(z + 1) = ψ⁽ⁿ⁾(z) + (−1)ⁿ n!/zⁿ⁺¹."""
-        anchor, steps = self._anchored(z)
-        poles = self.field.sum(point ** -(order + 1) * direction for point, direction in steps)
-        return self.atom(sp.polygamma, self.field(order), anchor) + poles * ((-1) ** order * factorial(order))
-
-    def _anchored(self, z: Element) -> tuple[Element, list[tuple[Element, int]]]:
-        """The one argument that stands for all z + integer, and the points passed on the way from it to z."""
-        reduced = z - whole_part(z)
-        if reduced not in self._anchors:
-            self._anchors[reduced] = next((w for w in (reduced, reduced + 1) if w.sign() == 1), z)
-        anchor = self._anchors[reduced]
-        shift = whole_part(z) - whole_part(anchor)
-        if abs(shift) > LONGEST_SHIFT:
-            return z, []
-        return anchor, [(anchor + i, 1) for i in range(shift)] + [(z + i, -1) for i in range(-shift)]
-
-    def bessel(self, function: Any, order: Element, z: Element) -> Element:
-        a, b = _BESSEL_RECURRENCES[function]
-        shift = whole_part(order)
-        if function is sp.besselk and order.rational in (Fraction(1, 2), Fraction(-1, 2)):
-            return self.field.sqrt(self.field(sp.pi) / (2 * z)) * self.field.powers.exp(-z)
-        half_integer = function is sp.besselk and (order - shift).rational == Fraction(1, 2)
-        if abs(shift) > LONGEST_SHIFT or shift == 0 or (shift == 1 and not half_integer):
-            return self.atom(function, order, z, positive=function is sp.besseli and z.sign() == 1)
-        toward = -1 if shift > 0 else 1
-        near, far = (self.field(function((order + toward * n).to_sympy(), z.to_sympy())) for n in (1, 2))
-        weight = 2 * a * (order + toward) / z
-        return weight * near + far * b if shift > 0 else (far - weight * near) * b
 
 
 def whole_part(z: Element) -> int:
     return next((floor(multiple) for multiple, term in z.summands() if term == 1), 0)
 
 
-def _partial(expr: sp.Function, place: int) -> sp.Expr:
-    """The derivative by one argument; left unevaluated where SymPy has none, or only a Meijer G-function."""
-    try:
-        partial = expr.fdiff(place)
-    except ArgumentIndexError:
-        partial = None
-    if partial is None or (not isinstance(expr, AppliedUndef) and partial.has(sp.meijerg)):
-        return sp.Function.fdiff(expr, place)
-    return partial
+def _symbols(arguments: Arguments) -> frozenset[sp.Symbol]:
+    return frozenset().union(*(argument.symbols for argument in arguments))
+
+
+def _is_above_zero(known: Range) -> bool:
+    lower = sp.sympify(known.lower)
+    return bool(lower.is_number and (lower > 0 if known.closed else lower >= 0))
+
+
+def _carried_out(unevaluated: sp.Derivative) -> sp.Expr:
+    if unevaluated.expr.has(AppliedUndef, sp.Integral, sp.Sum):
+        return unevaluated.doit(deep=False)
+    return repeated(unevaluated.expr, Counter(unevaluated.variables))
+
+
+@cache
+def _span(entry: Entry) -> int:
+    """How many neighbouring values of the function give all the others."""
+    assert entry.recurrence and entry.arity
+    return len(entry.recurrence.weights(*map(placeholder, range(entry.arity)))) - 1
+
+
+@cache
+def _step(entry: Entry, arguments: tuple[sp.Expr, ...], orders: Orders, from_below: bool) -> Step | None:
+    """The recurrence solved for its highest term or its lowest, and differentiated. None if it plainly fails."""
+    assert entry.recurrence
+    recurrence, place = entry.recurrence, entry.recurrence.place
+    own = _span(entry) if from_below else 0
+
+    def moved(k: int) -> tuple[sp.Expr, ...]:
+        return (*arguments[:place], arguments[place] + k - own, *arguments[place + 1 :])
+
+    when = recurrence.when(*moved(0))
+    if not all(isinstance(condition, sp.Expr) or condition for condition in when):
+        return None
+    weights = [sp.sympify(weight) for weight in recurrence.weights(*moved(0))]
+    others = [weight * entry.function(*moved(k), evaluate=False) for k, weight in enumerate(weights) if k != own]
+    solved = (recurrence.rest(*moved(0)) - sp.Add(*others)) / weights[own]
+    counts = {symbol: order for symbol, order in zip(arguments, orders) if order}
+    return Step(repeated(solved, counts), weights[own], when)

@@ -9,67 +9,25 @@ import mpmath
 import sympy as sp
 
 from symgeo.core.errors import MathError
+from symgeo.core.functions import Partial
+from symgeo.core.functions.elementary import HUGE_EXPONENT_BITS, bounded_exp
+from symgeo.core.functions.error import bounded_erfc
 
 Number = Any
 Step = Callable[[list[Number]], Number]
-HUGE_EXPONENT_BITS = 256
-
-
-def _exp(x: Number) -> Number:
-    # mpmath would try to store the exponent of exp(exp(1e9)) in full.
-    if mpmath.mag(x) > HUGE_EXPONENT_BITS:
-        return mpmath.inf if mpmath.re(x) > 0 else mpmath.mpf(0)
-    return mpmath.exp(x)
 
 
 def _power(base: Number, exponent: Number) -> Number:
     if base and mpmath.mag(exponent) > HUGE_EXPONENT_BITS:
-        return _exp(exponent * mpmath.log(base))
+        return bounded_exp(exponent * mpmath.log(base))
     return base**exponent
 
 
-def _erfc(x: Number) -> Number:
-    # mpmath overflows on the way to a tail that `_exp` would call 0.
-    if 2 * mpmath.mag(x) > HUGE_EXPONENT_BITS and not mpmath.im(x):
-        return mpmath.mpf(0 if x > 0 else 2)
-    return mpmath.erfc(x)
-
-
-_SAME_NAME = """log sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan atan2 acot asec acsc asinh
-acosh atanh acoth asech acsch gamma loggamma factorial binomial digamma zeta polylog lerchphi erf erfi erfinv besseli
-besselj besselk bessely expint sign floor re im arg sinc harmonic airyai airybi legendre hermite li"""
-FUNCTIONS: dict[str, Callable[..., Number]] = {name: getattr(mpmath, name) for name in _SAME_NAME.split()} | {
+_OPERATIONS: dict[str, Callable[..., Number]] = {
     "Add": lambda *terms: mpmath.fsum(terms),
     "Mul": lambda *factors: reduce(operator.mul, factors),
     "Pow": _power,
-    "exp": _exp,
-    "erfc": _erfc,
-    "Abs": abs,
-    "Max": max,
-    "Min": min,
-    "Mod": operator.mod,
-    "ceiling": mpmath.ceil,
-    "beta": lambda a, b=None: mpmath.beta(a, a if b is None else b),
-    "polygamma": lambda order, x: mpmath.psi(int(order), x),
-    "uppergamma": mpmath.gammainc,
-    "lowergamma": lambda s, x: mpmath.gammainc(s, 0, x),
-    "betainc": mpmath.betainc,
-    "betainc_regularized": lambda a, b, x, y: mpmath.betainc(a, b, x, y, regularized=True),
-    "RisingFactorial": mpmath.rf,
-    "FallingFactorial": mpmath.ff,
-    "Ei": mpmath.ei,
-    "Si": mpmath.si,
-    "Ci": mpmath.ci,
-    "LambertW": lambda x, branch=0: mpmath.lambertw(x, int(branch)),
-    "elliptic_k": mpmath.ellipk,
-    "elliptic_e": mpmath.ellipe,
-    "elliptic_f": mpmath.ellipf,
-    "elliptic_pi": mpmath.ellippi,
-    "hyper": mpmath.hyper,
-    "Heaviside": lambda x, middle=0.5: mpmath.mpf(1 if x > 0 else 0 if x < 0 else middle),
-    "KroneckerDelta": lambda a, b: mpmath.mpf(a == b),
     "Tuple": lambda *items: items,
-    "TupleArg": lambda *items: items,
     "StrictLessThan": operator.lt,
     "LessThan": operator.le,
     "StrictGreaterThan": operator.gt,
@@ -150,16 +108,24 @@ def _step(node: sp.Basic, slot_of: Callable[[sp.Basic], int]) -> Step:
         return lambda values: values[base] ** exponent
     if tail := gaussian_tail(node):
         factor, argument = map(slot_of, tail)
-        return lambda values: values[factor] * _erfc(values[argument])
-    if isinstance(node, sp.Piecewise | sp.Derivative | sp.Subs | sp.Integral | sp.Sum):
+        return lambda values: values[factor] * bounded_erfc(values[argument])
+    if partial := Partial.of(node):
+        function, inputs = _function(partial), [slot_of(argument) for argument in partial.arguments]
+    elif isinstance(node, sp.Piecewise | sp.Derivative | sp.Subs | sp.Integral | sp.Sum):
         symbols = sorted(node.free_symbols, key=sp.default_sort_key)
         function = _deferred(node, symbols)
         inputs = [slot_of(symbol) for symbol in symbols]
-    elif type(node).__name__ in FUNCTIONS and not isinstance(node, sp.core.function.AppliedUndef):
-        function, inputs = FUNCTIONS[type(node).__name__], [slot_of(argument) for argument in node.args]
+    elif type(node).__name__ in _OPERATIONS and not isinstance(node, sp.core.function.AppliedUndef):
+        function, inputs = _OPERATIONS[type(node).__name__], [slot_of(argument) for argument in node.args]
     else:
         raise MathError(f"{node} has no numerical value")
     return lambda values: function(*[values[slot] for slot in inputs])
+
+
+def _function(partial: Partial) -> Callable[..., Number]:
+    """A function of the table. A derivative that has no formula is taken by differences, at a raised precision."""
+    value = partial.entry.value
+    return (lambda *at: mpmath.diff(value, at, partial.orders)) if any(partial.orders) else value
 
 
 def _deferred(node: sp.Basic, symbols: list[sp.Symbol]) -> Callable[..., Number]:

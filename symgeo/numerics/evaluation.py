@@ -10,6 +10,7 @@ import sympy as sp
 
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
+from symgeo.core.functions import Partial, substitute
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.precision import Program, Undefined
@@ -49,7 +50,7 @@ def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, d
 
 def holds(condition: sp.Rel, point: Point) -> bool:
     """Whether an inequality is true at an exact point. On its very edge a strict one is false."""
-    gap = (condition.lhs - condition.rhs).xreplace(point)
+    gap = substitute(condition.lhs - condition.rhs, point)
     if not gap.is_Number:
         try:
             value = Program([gap], {}, []).values({}, 3)[0]
@@ -90,22 +91,14 @@ def _hazards(bodies: Iterable[sp.Expr]) -> list[sp.Expr]:
         if node in seen or isinstance(node, sp.Integral | sp.Sum | sp.Piecewise):
             continue
         seen.add(node)
-        pending += node.args
-        if isinstance(node, sp.log | sp.sign | sp.Heaviside) or (node.is_Pow and not node.exp.is_positive):
-            found.append(node.args[0])
-        elif isinstance(node, sp.elliptic_k | sp.elliptic_pi):
-            found += [1 - argument for argument in node.args]
-        elif isinstance(node, sp.gamma | sp.polygamma):
-            found.append(_off_poles(node.args[-1]))
-        elif isinstance(node, sp.tan | sp.sec | sp.cot | sp.csc):
-            found.append((sp.cos if isinstance(node, sp.tan | sp.sec) else sp.sin)(node.args[0]))
+        if partial := Partial.of(node):
+            pending += partial.arguments
+            found += partial.entry.singularities(*partial.arguments)
+        elif not isinstance(node, sp.Subs):
+            pending += node.args
+            if node.is_Pow and not node.exp.is_positive:
+                found.append(node.base)
     return [hazard for hazard in dict.fromkeys(found) if not hazard.is_Number]
-
-
-def _off_poles(x: sp.Expr) -> sp.Expr:
-    """Zero where x is 0, −1, −2, … and nowhere else."""
-    nearest = sp.Min(sp.floor(x + sp.S.Half, evaluate=False), 0, evaluate=False)
-    return sp.Add(x, sp.Mul(-1, nearest, evaluate=False), evaluate=False)
 
 
 def _limit(program: Program, space: Space, conditions: list[sp.Rel], point: Point, digits: int) -> list[Number]:

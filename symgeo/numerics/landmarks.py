@@ -14,6 +14,7 @@ import mpmath
 import sympy as sp
 from mpmath.libmp import NoConvergence
 
+from symgeo.core.functions import entry_of
 from symgeo.numerics.charts import Chart, Place, per_precision
 from symgeo.numerics.compiled import Number
 
@@ -87,8 +88,9 @@ def humps(nodes: Sequence[sp.Basic], integrands: Iterable[sp.Expr]) -> list[sp.E
 def _is_steep(node: sp.Basic) -> bool:
     if node.is_Pow and node.exp.is_Integer and abs(node.exp) <= MILD_POWER:
         return _is_steep(node.base) or bool(node.exp < 0 and node.base.is_Add)
-    mild = sp.log | sp.sin | sp.cos | sp.sign | sp.Abs | sp.Piecewise | sp.polygamma
-    return bool(node.is_Pow or (node.is_Function and isinstance(node, sp.Expr) and not isinstance(node, mild)))
+    if isinstance(node, sp.Piecewise) or ((entry := entry_of(node)) and entry.mild):
+        return False
+    return bool(node.is_Pow or (node.is_Function and isinstance(node, sp.Expr)))
 
 
 def grid(chart: Chart, reach: float = math.inf) -> list[Number]:

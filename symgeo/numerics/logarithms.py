@@ -1,20 +1,11 @@
 """The logarithm of a density as a sum, so that it stays finite where the density itself underflows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import sympy as sp
 
+from symgeo.core.functions import Partial, entry_of
 from symgeo.core.space import Domain
-
-# A function → the arguments of the gamma functions above and below in the ratio that it is.
-GAMMA_RATIOS: dict[type, Callable] = {
-    sp.gamma: lambda x: ([x], []),
-    sp.factorial: lambda n: ([n + 1], []),
-    sp.binomial: lambda n, k: ([n + 1], [k + 1, n - k + 1]),
-    sp.beta: lambda a, b: ([a, b], [a + b]),
-    sp.RisingFactorial: lambda x, k: ([x + k], [x]),
-    sp.FallingFactorial: lambda x, k: ([x + 1], [x - k + 1]),
-}
 
 
 def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
@@ -34,8 +25,8 @@ def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Ex
             return expr.exp * log(expr.base, fractional or (unsigned and bool(expr.exp.is_odd)))
         if isinstance(expr, sp.Piecewise):
             return sp.Piecewise(*((log(value, unsigned), test) for value, test in expr.args))
-        if type(expr) in GAMMA_RATIOS:
-            above, below = GAMMA_RATIOS[type(expr)](*expr.args)
+        if (entry := entry_of(expr)) and entry.gamma_ratio:
+            above, below = entry.gamma_ratio(*expr.args)
             return sp.Add(*map(_loggamma, above)) - sp.Add(*map(_loggamma, below))
         if expr == 0:
             return -sp.oo
@@ -60,6 +51,13 @@ def _is_unsigned(expr: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> bool:
         return bool(expr.exp.is_even) or (expr.exp.is_Rational and expr.exp.q > 1) or _is_unsigned(expr.base, domains)
     if expr.is_Add and any(expr == domains.get(s, Domain()).upper - s for s in expr.free_symbols):
         return True
-    if expr.is_Add or expr.is_Mul or type(expr) in (sp.gamma, sp.factorial, sp.beta, sp.besseli):
+    if expr.is_Add or expr.is_Mul:
         return all(_is_unsigned(argument, domains) for argument in expr.args)
-    return isinstance(expr, sp.exp | sp.cosh | sp.sech | sp.Abs | sp.erfc)
+    if not (call := Partial.of(expr)) or any(call.orders):
+        return False
+    # On the edge of a condition the function is still not negative, or has a pole.
+    return any(
+        all(_is_unsigned(c, domains) if isinstance(c, sp.Expr) else c for c in known.when)
+        for known in call.entry.ranges(*call.arguments)
+        if sp.sympify(known.lower).is_extended_nonnegative
+    )

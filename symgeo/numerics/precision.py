@@ -8,6 +8,7 @@ import mpmath
 import sympy as sp
 
 from symgeo.core.errors import MathError
+from symgeo.core.functions import entry_of
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.integrals import compile_estimates
 from symgeo.numerics.landmarks import NO_VALUE
@@ -127,10 +128,8 @@ def _scales(bodies: list[sp.Expr], symbols: set[sp.Symbol]) -> list[sp.Expr]:
     """The exponentially large or small quantities that the formulas hold or hide, as tanh x hides exp 2x."""
     scales = []
     for node in sp.Tuple(*bodies).atoms(sp.Function, sp.Pow):
-        if isinstance(node, sp.exp) or (node.is_Pow and not node.exp.is_Number):
+        if node.is_Pow and not node.exp.is_Number:
             scales.append(node)
-        elif isinstance(node, sp.sinh | sp.cosh | sp.tanh | sp.coth):
-            scales.append(sp.exp(2 * node.args[0]))
-        elif isinstance(node, sp.erf | sp.erfc):
-            scales.append(sp.exp(node.args[0] ** 2))
+        elif (entry := entry_of(node)) and entry.scale:
+            scales.append(entry.scale(*node.args))
     return [scale for scale in scales if scale.free_symbols <= symbols]

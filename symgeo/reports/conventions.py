@@ -5,6 +5,8 @@ from collections.abc import Collection
 import sympy as sp
 from sympy.core.symbol import Str
 
+from symgeo.core.functions import ENTRIES
+from symgeo.core.functions.entry import Legend
 from symgeo.reports.section import Sentence
 
 
@@ -65,37 +67,16 @@ ALPHA_PARTS = Sentence(
     ".",
 )
 
-ELLIPTIC = Sentence(
-    "The elliptic integrals ",
-    Written("elliptic_k(m)", r"\mathrm{K}(m)"),
-    ", ",
-    Written("elliptic_e(m)", r"\mathrm{E}(m)"),
-    " and ",
-    Written("elliptic_pi(n, m)", r"\Pi(n \,|\, m)"),
-    " take the parameter ",
-    Written("m = k^2", "m = k^2"),
-    ", not the modulus ",
-    Written("k", "k"),
-    ".",
-)
+
+def _sentence(legend: Legend) -> Sentence:
+    return Sentence(*(part if isinstance(part, str) else Written(*part) for part in legend))
+
+
 # The class name of a node → what the reader is told about it.
 NOTATION = {
-    "polygamma": Sentence(
-        Written("polygamma(n, x)", r"\psi^{(n)}(x)"),
-        " is the derivative of order ",
-        Written("n", "n"),
-        " of the digamma function ",
-        Written("polygamma(0, x)", r"\psi(x) = \Gamma'(x)/\Gamma(x)"),
-        ".",
-    ),
+    **{entry.name: _sentence(entry.legend) for entry in ENTRIES if entry.legend},
     "EulerGamma": Sentence(Written("EulerGamma", r"\gamma_{\mathrm{E}}"), " is Euler's constant, 0.5772…"),
     "Catalan": Sentence(Written("Catalan", r"\mathrm{G}"), " is Catalan's constant, 0.9159…"),
-    "zeta": Sentence(Written("zeta", r"\zeta"), " is the zeta function: Riemann's, or with two arguments Hurwitz's."),
-    "besseli": Sentence(Written("besseli(n, x)", "I_{n}(x)"), " is the modified Bessel function of the first kind."),
-    "besselk": Sentence(Written("besselk(n, x)", "K_{n}(x)"), " is the modified Bessel function of the second kind."),
-    "elliptic_k": ELLIPTIC,
-    "elliptic_e": ELLIPTIC,
-    "elliptic_pi": ELLIPTIC,
 }
 IN_ORDER = (FISHER, ALPHA, CURVATURE, VOLUME, INDEPENDENT, NAMED, ALPHA_PARTS, *dict.fromkeys(NOTATION.values()))
 

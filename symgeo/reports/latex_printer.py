@@ -9,6 +9,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter as SympyLatexPrinter
 
+from symgeo.core.functions import ENTRIES, entry_of
 from symgeo.core.names import GREEK
 from symgeo.core.writing.anatomy import ONE, Power, Product, product, terms
 from symgeo.core.writing.infix import LeanPrinter, decimal, is_compound
@@ -18,42 +19,7 @@ from symgeo.reports.abbreviation import size
 from symgeo.reports.latex_names import juxtaposed, latex_names
 
 # These are written sin²θ: the power goes on the name, and a lone symbol needs no brackets.
-OPERATORS = {name: f"\\{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "log")}
-OPERATORS |= {name: rf"\operatorname{{{name}}}" for name in ("coth", "sech", "csch")}
-# The class name → the function's name, in which {} takes the first argument.
-HEADS = {
-    "exp": r"\exp",
-    "gamma": r"\Gamma",
-    "uppergamma": r"\Gamma",
-    "lowergamma": r"\gamma",
-    "loggamma": r"\log\Gamma",
-    "digamma": r"\psi",
-    "trigamma": r"\psi'",
-    "beta": r"\mathrm{B}",
-    "zeta": r"\zeta",
-    "lerchphi": r"\Phi",
-    "LambertW": r"\mathrm{W}",
-    "besseli": "I_{}",
-    "besselj": "J_{}",
-    "besselk": "K_{}",
-    "bessely": "Y_{}",
-    "expint": r"\mathrm{E}_{}",
-    "polylog": r"\operatorname{Li}_{}",
-    "elliptic_k": r"\mathrm{K}",
-    "elliptic_e": r"\mathrm{E}",
-    "elliptic_f": r"\mathrm{F}",
-    "elliptic_pi": r"\Pi",
-    "asin": r"\arcsin",
-    "acos": r"\arccos",
-    "atan": r"\arctan",
-    "acot": r"\operatorname{arccot}",
-    "asinh": r"\operatorname{arsinh}",
-    "acosh": r"\operatorname{arcosh}",
-    "atanh": r"\operatorname{artanh}",
-    "sign": r"\operatorname{sgn}",
-    "Max": r"\max",
-    "Min": r"\min",
-} | {name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc", "erfi", "erfinv", "Ei", "Si", "Ci", "atan2")}
+OPERATORS = {entry.name: str(entry.latex) for entry in ENTRIES if entry.operator}
 LONGEST_EXPONENT = 22
 TALL = re.compile(r"\\(frac|int|sum|prod|binom|begin)")
 
@@ -125,15 +91,12 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         name, arguments = type(function).__name__, function.args
         if isinstance(function, AppliedUndef):
             return Call(self._name(name), arguments)
-        if name == "polygamma":
-            order, argument = arguments
-            return Call(r"\psi" + self._primes(order), [argument])
-        head = HEADS.get(name) or OPERATORS.get(name)
-        if head and head.endswith("_{}"):
-            return Call(f"{head[:-1]}{self.slashed(arguments[0])}}}", arguments[1:])
-        if head and name.startswith("elliptic") and len(arguments) <= 2:
-            return Call(head, arguments, r" \,|\, ")
-        return Call(head, arguments) if head else None
+        entry = entry_of(function)
+        if not entry or entry.latex is None:
+            return None
+        head = entry.latex if isinstance(entry.latex, str) else entry.latex(*arguments)
+        head = re.sub(r"#(\d)", lambda mark: self.slashed(arguments[int(mark[1]) - 1]), head)
+        return Call(head, arguments[entry.scripts :], entry.separator)
 
     def opening(self, operator: sp.Integral | sp.Sum | sp.Product) -> str:
         """The signs of an integral, a sum or a product, with their limits, outermost first."""

@@ -65,7 +65,8 @@ def assumptions(domain: Domain) -> dict[str, bool]:
 
 
 def _from_text(text: str, name: str, read: Reader) -> Domain:
-    text = re.sub(r"(?<!\w)\.inf\b", "oo", text, flags=re.IGNORECASE)
+    # YAML's .inf. The last dot of 0..inf belongs to the range; 0...inf means the same either way.
+    text = re.sub(r"(?:(?<![\w.])|(?<=\.\.))\.inf\b", "∞", text, flags=re.IGNORECASE)
     if keyword(text) in WORDS:
         return WORDS[keyword(text)]
     if len(ends := re.split(r"\.{2,3}|…", text)) == 2:

@@ -11,7 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 from symgeo.core.errors import InputError
 from symgeo.families.reading import limits, linear
-from symgeo.families.reading.functions import CONSTANTS, SCALAR_FUNCTIONS, apply
+from symgeo.families.reading.functions import SCALAR_FUNCTIONS, apply, constant
 from symgeo.families.reading.linear import ARRAY_FUNCTIONS, Value, scalar
 from symgeo.families.reading.spelling import did_you_mean, nearest
 from symgeo.families.reading.syntax import FormulaError, Tree, parse
@@ -104,8 +104,8 @@ class _Evaluation:
             if isinstance(value := names[name], sp.Basic):
                 self._spend(self._extent.checked_parts(value))
             return value
-        if name in CONSTANTS:
-            return CONSTANTS[name]
+        if (meant := constant(name)) is not None:
+            return meant
         remedy = "declare it under `variables`, `parameters`, `constants` or `where`" if names else "give a number"
         if name in SCALAR_FUNCTIONS and len(name) > 2:
             remedy += f", or write {name}(...) for the function"

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import sympy as sp
 
 from symgeo.core.errors import InputError
+from symgeo.core.functions import NAMES, entry_named, entry_of
+from symgeo.core.functions.entry import LARGEST_ORDER
 from symgeo.families.reading import limits
-from symgeo.numerics.compiled import FUNCTIONS
 
 CONSTANTS = {
     "e": sp.E,
@@ -16,8 +17,13 @@ CONSTANTS = {
     "Catalan": sp.Catalan,
     "True": sp.true,
     "False": sp.false,
-    **dict.fromkeys(["oo", "inf", "Inf", "Infinity", "infinity", "∞"], sp.oo),
 }
+INFINITIES = ("oo", "inf", "infinity", "infty", "∞")
+
+
+def constant(name: str) -> sp.Basic | None:
+    """What an undeclared name means. Infinity may be in any letter case."""
+    return sp.oo if name.lower() in INFINITIES else CONSTANTS.get(name)
 
 
 def _multigamma(a: sp.Expr, size: sp.Expr) -> sp.Expr:
@@ -40,32 +46,17 @@ def _exp(exponent: sp.Expr) -> sp.Expr:
     return sp.exp(exponent)
 
 
-_SYNONYMS = {
-    "ln": "log",
-    "abs": "Abs",
-    "Gamma": "gamma",
-    "Γ": "gamma",
-    "Beta": "beta",
-    "B": "beta",
-    "lgamma": "loggamma",
-    "gammaln": "loggamma",
-    "psi": "digamma",
-    "ψ": "digamma",
-    "ζ": "zeta",
-    "choose": "binomial",
-    "max": "Max",
-    "min": "Min",
-    "sgn": "sign",
-    "ceil": "ceiling",
-    "rf": "RisingFactorial",
-    "ff": "FallingFactorial",
-    **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-}
-_STRUCTURAL = ("Add", "Mul", "Tuple", "TupleArg", "And", "Or", "Not", "hyper")
+def _from_table(name: str) -> Callable[..., sp.Basic]:
+    entry = entry_named(name)
+    assert entry
+    return entry.shorthands.get(name, entry)
+
+
+_COMPARISONS = "Eq Ne Lt Le Gt Ge Equality Unequality StrictLessThan LessThan StrictGreaterThan GreaterThan"
 SCALAR_FUNCTIONS: dict[str, Callable[..., sp.Basic]] = {
-    **{name: getattr(sp, name) for name in FUNCTIONS if name not in _STRUCTURAL},
-    **{name: getattr(sp, name) for name in ("Eq", "Ne", "Lt", "Le", "Gt", "Ge", "trigamma")},
-    **{name: getattr(sp, meant) for name, meant in _SYNONYMS.items()},
+    # The arguments of `hyper` are lists, which the reader of formulas takes apart.
+    **{name: _from_table(name) for name in NAMES if name != "hyper"},
+    **{name: getattr(sp, name) for name in _COMPARISONS.split()},
     "exp": _exp,
     "Pow": _power,
     "pow": _power,
@@ -82,24 +73,19 @@ SCALAR_FUNCTIONS: dict[str, Callable[..., sp.Basic]] = {
     "Phi": lambda x: (1 + sp.erf(x / sp.sqrt(2))) / 2,
     "multigamma": _multigamma,
 }
-# SymPy works these out for whole numbers, at a cost that grows with the number. The others leave a number as it is.
-_FACTORIALS = ("gamma", "loggamma", "factorial", "binomial", "beta")
-_ORDERS = ("RisingFactorial", "FallingFactorial", "legendre", "hermite", "besseli", "besselj", "besselk", "bessely")
-_SERIES = ("digamma", "trigamma", "polygamma", "zeta", "harmonic", "uppergamma", "lowergamma", "expint", "polylog")
-LARGEST_ARGUMENT = {
-    **{getattr(sp, name): limits.EXPONENT for name in _FACTORIALS},
-    **{getattr(sp, name): 100 for name in (*_SERIES, *_ORDERS)},
-    _multigamma: 100,
-}
 
 
 def apply(name: str, arguments: list[sp.Expr]) -> sp.Basic:
     function = SCALAR_FUNCTIONS[name]
-    largest = LARGEST_ARGUMENT.get(function)
+    entry = entry_named(name)
+    largest = entry.largest_argument if entry else LARGEST_ORDER if function is _multigamma else None
     if largest and any(argument.is_Rational and abs(argument) > largest for argument in arguments):
         raise limits.past(f"a number in {name}(...)", largest)
     try:
-        return function(*arguments)
+        value = function(*arguments)
+        if entry and type(value) is entry.function and not entry_of(value):
+            raise TypeError("SymPy takes more numbers of arguments than have a meaning")
+        return value
     except InputError:
         raise
     except (TypeError, ValueError, IndexError, ArithmeticError) as error:

@@ -1,4 +1,7 @@
-"""The helpers that generated code calls. Their source is copied into it, so they use NumPy and SciPy alone."""
+"""The helpers that generated code calls. Their source is copied into it, so they use NumPy and SciPy alone.
+
+Only those that the code names are copied, so a helper calls no other but `_floats`.
+"""
 
 import warnings
 from typing import Any
@@ -35,15 +38,145 @@ def _log_sum(*weights_and_exponents: Any) -> Any:
     return largest + np.log(sum(c * np.exp(u - largest) for c, u in zip(weights, exponents)))
 
 
+def _real_part(z: Any) -> Any:
+    """NaN where the number is not real."""
+    return np.where(np.abs(np.imag(z)) <= 1e-14 * np.abs(z), np.real(z), np.nan)
+
+
 def _elliptic_pi(n: Any, m: Any) -> Any:
     return special.elliprf(0, 1 - m, 1) + n * special.elliprj(0, 1 - m, 1, 1 - n) / 3
 
 
-def _derivative(function: Any, x: Any) -> Any:
-    """By central differences of order eight."""
-    step = 0.02 * np.clip(np.abs(x), 0.05, 1)
-    weights = enumerate([4 / 5, -1 / 5, 4 / 105, -1 / 280], start=1)
-    return sum(weight * (function(x + i * step) - function(x - i * step)) for i, weight in weights) / step
+def _incomplete_elliptic(phi: Any, m: Any, n: Any, weight: Any) -> Any:
+    """The integral of (1 + weight sin^2/(1 - n sin^2))/sqrt(1 - m sin^2) from 0 to phi, by Carlson's forms."""
+
+    def within_quarter(sine: Any, cosine: Any) -> Any:
+        x, y, pole = cosine**2, 1 - m * sine**2, 1 - n * sine**2
+        third = np.where(pole > 0, special.elliprj(x, y, 1, pole), np.nan)
+        return sine * special.elliprf(x, y, 1) + weight * sine**3 * third / 3
+
+    turns = np.round(phi / np.pi)
+    rest = phi - turns * np.pi
+    return within_quarter(np.sin(rest), np.cos(rest)) + np.where(turns, 2 * turns * within_quarter(1.0, 0.0), 0)
+
+
+def _incomplete_beta(a: Any, b: Any, lower: Any, upper: Any) -> Any:
+    a, b, lower, upper = _floats(a, b, lower, upper)
+    from_left = special.betainc(a, b, upper) - special.betainc(a, b, lower)
+    from_right = special.betaincc(a, b, lower) - special.betaincc(a, b, upper)
+    usual = special.beta(a, b) * np.where(lower > a / (a + b), from_right, from_left)
+    start, end = (x**a / a * special.hyp2f1(a, 1 - b, a + 1, x) for x in (lower, upper))
+    return np.where((a > 0) & (b > 0), usual, end - start)
+
+
+def _expint(order: Any, z: Any) -> Any:
+    """E_order(z). From the order 1/2 up, by the trapezoidal rule in log t on exp(-z (1 + t))/(1 + t)^order."""
+    order, z = np.broadcast_arrays(*_floats(order, z))
+    values = np.array(z ** (order - 1) * special.gamma(1 - order) * special.gammaincc(1 - order, z))
+    values[(z == 0) & (order > 1)] = 1 / (order[(z == 0) & (order > 1)] - 1)
+    for index in map(tuple, np.argwhere((order >= 0.5) & (z > 0) & np.isfinite(z + order))):
+        n, x = order[index], z[index]
+        first, last = -38 - np.log(x + n), np.log(45) - np.log(x)
+        t = np.exp(first + np.arange(8 * (last - first)) / 8)
+        values[index] = np.exp(-x) * np.sum(t * np.exp(-x * t - n * np.log1p(t))) / 8
+    return values
+
+
+def _hurwitz(s: Any, a: Any) -> Any:
+    """Hurwitz's zeta function. Left of s = 1, where SciPy has none, by the formula of Euler and Maclaurin."""
+    s, a = _floats(s, a)
+    start, bernoulli = a + 8, special.bernoulli(20)
+    terms = [*((a + k) ** -s for k in range(8)), start ** (1 - s) / (s - 1), start**-s / 2]
+    terms += [
+        bernoulli[k] / special.gamma(k + 1) * special.poch(s, k - 1) * start ** (1 - s - k) for k in range(2, 21, 2)
+    ]
+    total = sum(terms)
+    is_sure = 1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1]) < 1e-9 * np.abs(total)
+    return np.where(s > 1, special.zeta(s, a), np.where(is_sure & (a > 0), total, np.nan))
+
+
+def _harmonic(n: Any, s: Any) -> Any:
+    """zeta(s) - zeta(s, n + 1) by the formula of Euler and Maclaurin, with the poles at s = 1 cancelled."""
+    n, s = _floats(n, s)
+    start, bernoulli = 12.0, special.bernoulli(16)
+
+    def gap(k: float, power: Any) -> Any:
+        return -(k**-power) * np.expm1(-power * np.log1p(n / k))
+
+    span = np.log1p(n / start)
+    terms = [gap(float(k), s) for k in range(1, int(start))]
+    terms += [start ** (1 - s) * span * special.exprel((1 - s) * span), gap(start, s) / 2]
+    terms += [
+        bernoulli[k] / special.gamma(k + 1) * special.poch(s, k - 1) * gap(start, s + k - 1) for k in range(2, 17, 2)
+    ]
+    total = sum(terms)
+    return np.where(1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1]) <= 1e-9 * np.abs(total), total, np.nan)
+
+
+def _polygamma(order: Any, x: Any, zeta: Any, zeta_slope: Any) -> Any:
+    """Of any real order, from zeta(order + 1, x) and its derivative by the first argument."""
+    natural = (order >= 0) & (order == np.floor(order))
+    general = (zeta_slope + (np.euler_gamma + special.digamma(-order)) * zeta) * special.rgamma(-order)
+    return np.where(natural, special.polygamma(np.where(natural, order, 0).astype(int), x), general)
+
+
+@np.vectorize(otypes=[float])
+def _lerch(z: float, s: float, a: float) -> float:
+    """The sum of z^k/(k + a)^s, continued to every z < 1 as a Mellin transform, by the trapezoidal rule in log t."""
+    z, s, a = map(np.float64, (z, s, a))
+    if not (np.isfinite(z + s + a) and z < 1 and min(s, a) > -100):
+        return special.zeta(s, a) if z == 1 else np.nan
+    skipped = np.arange(max(0, np.floor(1 - a)))
+    head, a = np.sum(z**skipped / (skipped + a) ** s), a + skipped.size
+    # Each integration by parts raises s by 1. The kernel stays a polynomial in u = 1/(1 - z exp(-t)).
+    u = np.polynomial.Polynomial([0, 1])
+    kernel = u
+    while s < 1:
+        kernel, s = a * kernel + (u * u - u) * kernel.deriv(), s + 1
+    edge = np.log(max(-z, 1))
+    first, last = np.log(min(1 - z, 1, 1 / a)) - 38, np.log(edge + (50 + 3 * s) / a)
+    step = 0.4 / max(4, edge, np.sqrt(s))
+    v = first + step * np.arange((last - first) / step)
+    t = np.exp(v)
+    gaps = 1 - z * np.exp(-t) if z < 0 else 1 - z - z * np.expm1(-t)
+    weights = step * np.exp(s * v - a * t - special.gammaln(s))
+    total, size = weights @ kernel(1 / gaps), weights @ np.polyval(np.abs(kernel.coef[::-1]), 1 / gaps)
+    return head + z**skipped.size * total if 1e-15 * size < 1e-8 * abs(total) else np.nan
+
+
+def _hermite(n: Any, x: Any) -> Any:
+    n, x = _floats(n, x)
+    natural = (n >= 0) & (n == np.floor(n))
+    even = special.hyp1f1(-n / 2, 0.5, x**2) * special.rgamma((1 - n) / 2)
+    odd = 2 * x * special.hyp1f1((1 - n) / 2, 1.5, x**2) * special.rgamma(-n / 2)
+    cancels = (x > 0) & (np.abs(even - odd) < 1e-5 * np.abs(even))
+    general = 2**n * np.where(cancels, special.hyperu(-n / 2, 0.5, x**2), np.sqrt(np.pi) * (even - odd))
+    return np.where(natural, special.eval_hermite(np.where(natural, n, 0).astype(int), x), general)
+
+
+def _derivative(function: Any, x: Any, order: int) -> Any:
+    """By central differences on 13 points. The step is halved until two agree, so that it stops short of a pole."""
+    (x,) = _floats(x)
+    offsets = np.arange(-6, 7)
+    others = [np.delete(offsets, i) for i in range(offsets.size)]
+    weights = [
+        special.gamma(order + 1) * np.poly(rest)[-1 - order] / np.prod(k - rest) for k, rest in zip(offsets, others)
+    ]
+    samples: dict[float, Any] = {}
+    centre = function(x)
+    best, least, previous = np.nan * centre, np.inf + np.zeros_like(centre), np.nan
+    for step in 0.5 ** np.arange(2, 40):
+        samples = {at: samples[at] if at in samples else function(x + at) for at in step * offsets}
+        estimate = sum(weight * (value - centre) for weight, value in zip(weights, samples.values())) / step**order
+        scale = np.abs(estimate) + 1e-3 * np.abs(centre) + 1e-300
+        rounding = 1e-16 * np.abs(centre) / step**order / scale
+        error = np.abs(estimate - previous) / scale + rounding
+        best, least, previous = np.where(error < least, estimate, best), np.fmin(error, least), estimate
+        if np.all((least < 1e-10) | (rounding > least) | ~np.isfinite(centre + x)):
+            break
+    if np.any((least > 1e-6) & np.isfinite(centre + x)):
+        warnings.warn("a derivative did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
+    return np.where(least > 1e-6, np.nan, best)
 
 
 @np.vectorize(otypes=[float], excluded=[0])

@@ -6,8 +6,8 @@ import sympy as sp
 from sympy.core.function import ArgumentIndexError
 
 from symgeo.core.expressions import nodes
+from symgeo.core.functions import derivative, entry_of
 from symgeo.core.space import Domain
-from symgeo.numerics.logarithms import GAMMA_RATIOS
 
 
 class LogSum(sp.Function):
@@ -42,18 +42,9 @@ class XLogY(sp.Function):
     """x log y, which is 0 where x is 0."""
 
 
-class Modulus(sp.Function):
-    """|x| of a real x. SymPy's `Abs` has real and imaginary parts in its derivative unless it can prove x real."""
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return sp.sign(self.args[0])
-
-
 def slope(log_density: sp.Expr, coordinate: sp.Symbol) -> sp.Expr:
     """The derivative between kinks and jumps."""
-    steps = {step: sp.Dummy() for step in log_density.atoms(sp.sign, sp.floor, sp.ceiling, sp.Heaviside)}
-    derivative = log_density.xreplace(steps).replace(sp.Abs, Modulus).diff(coordinate)
-    return derivative.xreplace({dummy: step for step, dummy in steps.items()})
+    return derivative(log_density, coordinate)
 
 
 def with_zero_log_zero(log_density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
@@ -103,8 +94,8 @@ def in_one_exponential(term: sp.Expr) -> sp.Expr:
     others, logs = [], []
     for factor in sp.Mul.make_args(term):
         base, exponent = factor.as_base_exp()
-        if type(base) in GAMMA_RATIOS and exponent.is_Integer:
-            for arguments, power in zip(GAMMA_RATIOS[type(base)](*base.args), (exponent, -exponent)):
+        if (entry := entry_of(base)) and entry.gamma_ratio and exponent.is_Integer:
+            for arguments, power in zip(entry.gamma_ratio(*base.args), (exponent, -exponent)):
                 logs += [power * sp.loggamma(x) for x in arguments]
                 others += [GammaSign(x) for x in arguments if power.is_odd and not x.is_positive]
         elif not exponent.is_Number:

@@ -1,0 +1,122 @@
+"""All that is known of one function. Every callable takes the function's arguments, in SymPy's order."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symgeo.core.functions.balls import Balls
+
+# Each condition is a formula that must be positive, or a truth value that must be true.
+Conditions = Sequence[sp.Expr | bool | None]
+# Words, and formulas as pairs of plain text and LaTeX.
+Legend = tuple[str | tuple[str, str], ...]
+# SymPy works a function out for whole numbers, at a cost that grows with the number.
+LARGEST_FACTORIAL, LARGEST_ORDER = 1000, 100
+
+
+class Range(NamedTuple):
+    """Bounds on the value for real arguments that meet the conditions, wherever it is real and finite."""
+
+    lower: Any = -sp.oo
+    upper: Any = sp.oo
+    when: Conditions = ()
+    closed: bool = False
+
+
+class Recurrence(NamedTuple):
+    """Σ_k weights[k]·f(…, a + k, …) = rest, where a is the argument at `place`, counted from 0.
+
+    `at_poles` says that an outer weight vanishes only at a pole of f, so that dividing by it loses no value.
+    """
+
+    place: int
+    weights: Callable[..., Sequence[Any]]
+    rest: Callable[..., Any] = lambda *_: 0
+    when: Callable[..., Conditions] = lambda *_: ()
+    at_poles: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A function with one number of arguments; `arity` is None if it takes any number."""
+
+    function: type
+    arity: int | None
+    # In mpmath, at the caller's precision, and of a real type where it is real.
+    value: Callable[..., Any]
+    # NumPy code, with {0}, {1}, … or {all} for the arguments. A callable picks such code, or a formula to print.
+    doubles: str | Callable[..., str | sp.Expr]
+    balls: Balls | None
+    # What stands before the bracket. The first `scripts` arguments are part of it, as #1, #2, …
+    # None is for notation that is no name and bracket, such as |x| and n!, which SymPy writes.
+    latex: str | Callable[..., str] | None
+    # One for each argument. None where there is no formula: that derivative is then a function of its own.
+    derivatives: Callable[..., Sequence[Any]] | None = None
+    # Where the chain rule does not serve: from the arguments and their rates of change to that of the value.
+    rate: Callable[[Sequence[sp.Expr], Sequence[sp.Expr]], sp.Expr] | None = None
+
+    spellings: tuple[str, ...] = ()
+    # Names for the function with some arguments filled in.
+    shorthands: Mapping[str, Callable[..., sp.Expr]] = field(default_factory=dict)
+    largest_argument: int | None = None
+    # Stands in for SymPy's constructor.
+    constructor: Callable[..., sp.Expr] | None = None
+
+    # The formula that the algebra puts in its place; None for arguments that have none.
+    definition: Callable[..., sp.Expr | None] | None = None
+    # The same, for an algebra that writes hyperbolic functions as exponentials.
+    as_logarithm: Callable[..., sp.Expr] | None = None
+    # The arguments of the gamma functions above and below the line, if it is such a ratio.
+    gamma_ratio: Callable[..., tuple[list[sp.Expr], list[sp.Expr]]] | None = None
+    recurrence: Recurrence | None = None
+    ranges: Callable[..., Sequence[Range]] = lambda *_: ()
+    # What vanishes at a pole, at a jump, or at a branch point where the value is infinite.
+    singularities: Callable[..., Sequence[sp.Expr]] = lambda *_: ()
+    jumps: bool = False
+    # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.
+    scale: Callable[..., sp.Expr] | None = None
+    # As a factor of an integrand it makes no narrow peak.
+    mild: bool = False
+
+    scripts: int = 0
+    separator: str = ", "
+    # Written as sin²θ is: the power goes on the name, and a lone symbol needs no brackets.
+    operator: bool = False
+    # Empty for a function that every reader knows, and whose conventions do not vary.
+    legend: Legend = ()
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def __call__(self, *arguments: sp.Expr) -> sp.Expr:
+        return (self.constructor or self.function)(*arguments)
+
+    def defined(self, *arguments: sp.Expr) -> sp.Expr | None:
+        """The function in terms of others, if that is how the algebra treats it."""
+        if self.definition:
+            return self.definition(*arguments)
+        if self.gamma_ratio and self.function is not sp.gamma:
+            above, below = self.gamma_ratio(*arguments)
+            return sp.Mul(*map(sp.gamma, above)) / sp.Mul(*map(sp.gamma, below))
+        return None
+
+
+def positive(*when: sp.Expr | bool | None) -> Range:
+    return Range(0, sp.oo, when)
+
+
+def negative(*when: sp.Expr | bool | None) -> Range:
+    return Range(-sp.oo, 0, when)
+
+
+def upright(name: str) -> str:
+    return rf"\operatorname{{{name}}}"
+
+
+def off_poles(x: sp.Expr) -> sp.Expr:
+    """Zero where x is 0, −1, −2, … and nowhere else."""
+    nearest = sp.Min(sp.floor(x + sp.S.Half, evaluate=False), 0, evaluate=False)
+    return sp.Add(x, sp.Mul(-1, nearest, evaluate=False), evaluate=False)

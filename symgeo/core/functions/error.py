@@ -1,0 +1,149 @@
+"""Error functions, and the exponential, logarithmic and trigonometric integrals."""
+
+from collections.abc import Callable
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symgeo.core.functions.balls import Balls, last_argument, method
+from symgeo.core.functions.elementary import HUGE_EXPONENT_BITS, odd
+from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, positive, upright
+
+
+def bounded_erfc(x: Any) -> Any:
+    # mpmath overflows on the way to a tail that `bounded_exp` would call 0.
+    if 2 * mpmath.mag(x) > HUGE_EXPONENT_BITS and not mpmath.im(x):
+        return mpmath.mpf(0 if x > 0 else 2)
+    return mpmath.erfc(x)
+
+
+def _bell(exponent: sp.Expr) -> sp.Expr:
+    return 2 * sp.exp(exponent) / sp.sqrt(sp.pi)
+
+
+def _erfcinv(x: Any) -> Any:
+    with mpmath.extraprec(max(0, -mpmath.mag(x)) if x else 0):
+        return mpmath.erfinv(1 - x)
+
+
+def _integral(name: str, words: str, doubles: str, slope: Callable[[sp.Expr], sp.Expr], **more: Any) -> Entry:
+    """One that has a logarithm in it lists its singularities, and is cut along the real line left of them."""
+    singularities = more.get("singularities", lambda x: [])
+    return Entry(
+        getattr(sp, name),
+        1,
+        value=getattr(mpmath, name.lower()),
+        doubles=doubles,
+        balls=method(name.lower(), singularities),
+        latex=upright(name),
+        derivatives=lambda x: [slope(x)],
+        legend=((f"{name}(x)", f"{upright(name)}(x)"), f" is the {words} integral."),
+        **more,
+    )
+
+
+def _at_zero(x: Any) -> list[Any]:
+    return [x]
+
+
+ENTRIES = [
+    Entry(
+        sp.erf,
+        1,
+        value=mpmath.erf,
+        doubles="special.erf({0})",
+        balls=method("erf"),
+        latex=upright("erf"),
+        derivatives=lambda x: [_bell(-(x**2))],
+        ranges=lambda x: odd(x, 1),
+        scale=lambda x: sp.exp(x**2),
+    ),
+    Entry(
+        sp.erfc,
+        1,
+        value=bounded_erfc,
+        doubles="special.erfc({0})",
+        balls=method("erfc"),
+        latex=upright("erfc"),
+        derivatives=lambda x: [-_bell(-(x**2))],
+        ranges=lambda x: [Range(0, 2), Range(0, 1, [x])],
+        scale=lambda x: sp.exp(x**2),
+    ),
+    Entry(
+        sp.erfi,
+        1,
+        value=mpmath.erfi,
+        doubles="special.erfi({0})",
+        balls=method("erfi"),
+        latex=upright("erfi"),
+        derivatives=lambda x: [_bell(x**2)],
+        ranges=odd,
+        legend=(("erfi(x)", r"\operatorname{erfi}(x)"), " is the imaginary error function."),
+    ),
+    Entry(
+        sp.erfinv,
+        1,
+        value=mpmath.erfinv,
+        doubles="special.erfinv({0})",
+        balls=Balls(lambda x: x.erfinv(), real_only=True),
+        latex=upright("erfinv"),
+        derivatives=lambda x: [1 / _bell(-(sp.erfinv(x) ** 2))],
+        ranges=odd,
+        singularities=lambda x: [1 - x**2],
+        legend=(("erfinv(x)", r"\operatorname{erfinv}(x)"), " is the inverse of the error function."),
+    ),
+    Entry(
+        sp.erfcinv,
+        1,
+        value=_erfcinv,
+        doubles="special.erfcinv({0})",
+        balls=Balls(lambda x: x.erfcinv(), real_only=True),
+        latex=upright("erfcinv"),
+        derivatives=lambda x: [-1 / _bell(-(sp.erfcinv(x) ** 2))],
+        ranges=lambda x: odd(1 - x),
+        singularities=lambda x: [x, 2 - x],
+        legend=(("erfcinv(x)", r"\operatorname{erfcinv}(x)"), " is the inverse of the complementary error function."),
+    ),
+    Entry(
+        sp.expint,
+        2,
+        value=mpmath.expint,
+        doubles=lambda n, x: "special.exp1({1})" if n == 1 else "_expint({0}, {1})",
+        balls=method("expint", last_argument),
+        latex=r"\mathrm{E}_{#1}",
+        derivatives=lambda n, x: [None, -sp.expint(n - 1, x)],
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(0, lambda n, x: [x, n], rest=lambda n, x: sp.exp(-x), when=lambda n, x: [x]),
+        ranges=lambda n, x: [positive(x)],
+        singularities=lambda n, x: [x],
+        scripts=1,
+        legend=(("expint(n, x)", r"\mathrm{E}_{n}(x)"), " is the generalised exponential integral."),
+    ),
+    _integral(
+        "Ei",
+        "exponential",
+        "special.expi({0})",
+        lambda x: sp.exp(x) / x,
+        ranges=lambda x: [negative(-x)],
+        singularities=_at_zero,
+    ),
+    _integral(
+        "li",
+        "logarithmic",
+        "special.expi(np.log({0}))",
+        lambda x: 1 / sp.log(x),
+        ranges=lambda x: [negative(x, 1 - x)],
+        singularities=lambda x: [x - 1],
+    ),
+    _integral("Si", "sine", "special.sici({0})[0]", lambda x: sp.sin(x) / x, ranges=lambda x: odd(x, 2)),
+    _integral("Shi", "hyperbolic sine", "special.shichi({0})[0]", lambda x: sp.sinh(x) / x, ranges=odd),
+    _integral("Ci", "cosine", "_real_part(special.sici({0} + 0j)[1])", lambda x: sp.cos(x) / x, singularities=_at_zero),
+    _integral(
+        "Chi",
+        "hyperbolic cosine",
+        "_real_part(special.shichi({0} + 0j)[1])",
+        lambda x: sp.cosh(x) / x,
+        singularities=_at_zero,
+    ),
+]

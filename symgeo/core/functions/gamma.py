@@ -1,0 +1,257 @@
+"""The gamma function, its ratios and logarithmic derivatives, and the incomplete gamma and beta functions."""
+
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symgeo.core.functions.balls import Balls, last_argument, method
+from symgeo.core.functions.entry import (
+    LARGEST_FACTORIAL,
+    LARGEST_ORDER,
+    Entry,
+    Range,
+    Recurrence,
+    negative,
+    off_poles,
+    positive,
+)
+
+# For an order that is no natural number this is Espinosa and Moll's function, as in SymPy.
+_POLYGAMMA = Balls(lambda n, x: x.polygamma(n), lambda n, x: [] if _is_natural(n) else [x], complex_only=True)
+
+
+def _psi(x: sp.Expr) -> sp.Expr:
+    return sp.polygamma(0, x)
+
+
+def _is_natural(ball: Any) -> bool:
+    return bool(ball.imag.is_zero() and ball.real.is_integer() and ball.real >= 0)
+
+
+def _polygamma(order: Any, x: Any) -> Any:
+    return mpmath.psi(int(order), x) if mpmath.isint(order) and order >= 0 else _POLYGAMMA.digits(order, x)
+
+
+def _polygamma_code(order: sp.Expr, x: sp.Expr) -> str:
+    if order == 0:
+        return "special.digamma({1})"
+    if order.is_integer and order.is_nonnegative:
+        return "special.polygamma({0}, {1})"
+    return "_polygamma({0}, {1}, _hurwitz({0} + 1, {1}), _derivative(lambda _s: _hurwitz(_s, {1}), {0} + 1, 1))"
+
+
+def _incomplete_code(regularised: str, of_any_order: str) -> Any:
+    """SciPy has the regularised functions, and those for a positive order alone."""
+    usual = f"special.gamma({{0}})*special.{regularised}({{0}}, {{1}})"
+    general = f"np.where({{0}} > 0, {usual}, np.float_power({{1}}, {{0}})*{of_any_order})"
+    return lambda a, x: f"({usual})" if a.is_positive else general
+
+
+def _beta_slopes(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr, norm: Any) -> list[sp.Expr | None]:
+    at_lower, at_upper = (x ** (a - 1) * (1 - x) ** (b - 1) / norm for x in (lower, upper))
+    return [None, None, -at_lower, at_upper]
+
+
+def _beta_balls(regularised: int) -> Balls:
+    def cuts(a: Any, b: Any, *ends: Any) -> list[Any]:
+        # An end that is exactly 0 or 1 stays where it is.
+        return [gap for end in ends for gap in (end, 1 - end) if not gap.is_zero()]
+
+    return Balls(lambda a, b, x, y: y.beta_lower(a, b, regularised) - x.beta_lower(a, b, regularised), cuts)
+
+
+def _lower_gamma(a: Any, x: Any) -> Any:
+    # mpmath's gammainc recurses without end for some negative x.
+    return mpmath.gammainc(a, 0, x) if mpmath.re(x) >= 0 else x**a * mpmath.hyp1f1(a, a + 1, -x) / a
+
+
+ENTRIES = [
+    Entry(
+        sp.gamma,
+        1,
+        value=mpmath.gamma,
+        doubles="special.gamma({0})",
+        balls=method("gamma"),
+        latex=r"\Gamma",
+        derivatives=lambda x: [sp.gamma(x) * _psi(x)],
+        spellings=("Gamma", "Γ"),
+        largest_argument=LARGEST_FACTORIAL,
+        gamma_ratio=lambda x: ([x], []),
+        recurrence=Recurrence(0, lambda x: [-x, 1], at_poles=True),
+        ranges=lambda x: [positive(x)],
+        singularities=lambda x: [off_poles(x)],
+    ),
+    Entry(
+        sp.loggamma,
+        1,
+        value=mpmath.loggamma,
+        # This is log|Γ|, which the logarithm of a density relies on.
+        doubles="special.gammaln({0})",
+        balls=method("lgamma", last_argument),
+        latex=r"\log\Gamma",
+        derivatives=lambda x: [_psi(x)],
+        spellings=("lgamma", "gammaln"),
+        largest_argument=LARGEST_FACTORIAL,
+        definition=lambda x: sp.log(sp.gamma(x), evaluate=False),
+        singularities=lambda x: [off_poles(x)],
+    ),
+    Entry(
+        sp.factorial,
+        1,
+        value=mpmath.factorial,
+        doubles="special.gamma({0} + 1)",
+        balls=Balls(lambda n: (n + 1).gamma()),
+        latex=None,
+        derivatives=lambda n: [sp.factorial(n) * _psi(n + 1)],
+        largest_argument=LARGEST_FACTORIAL,
+        gamma_ratio=lambda n: ([n + 1], []),
+        ranges=lambda n: [positive(n + 1)],
+        singularities=lambda n: [off_poles(n + 1)],
+    ),
+    Entry(
+        sp.binomial,
+        2,
+        value=mpmath.binomial,
+        doubles="special.binom({0}, {1})",
+        balls=Balls(lambda n, k: (n - k + 1).rising(k) * (k + 1).rgamma()),
+        latex=None,
+        derivatives=lambda n, k: [
+            sp.binomial(n, k) * (_psi(n + 1) - _psi(n - k + 1)),
+            sp.binomial(n, k) * (_psi(n - k + 1) - _psi(k + 1)),
+        ],
+        spellings=("choose",),
+        largest_argument=LARGEST_FACTORIAL,
+        gamma_ratio=lambda n, k: ([n + 1], [k + 1, n - k + 1]),
+        ranges=lambda n, k: [positive(n + 1, k + 1, n - k + 1)],
+    ),
+    Entry(
+        sp.beta,
+        2,
+        value=mpmath.beta,
+        doubles="special.beta({0}, {1})",
+        balls=Balls(lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma()),
+        latex=r"\mathrm{B}",
+        derivatives=lambda a, b: [sp.beta(a, b) * (_psi(x) - _psi(a + b)) for x in (a, b)],
+        spellings=("Beta", "B"),
+        largest_argument=LARGEST_FACTORIAL,
+        gamma_ratio=lambda a, b: ([a, b], [a + b]),
+        ranges=lambda a, b: [positive(a, b)],
+    ),
+    Entry(
+        sp.RisingFactorial,
+        2,
+        value=mpmath.rf,
+        doubles="special.poch({0}, {1})",
+        balls=Balls(lambda x, k: x.rising(k)),
+        latex=None,
+        derivatives=lambda x, k: [sp.rf(x, k) * (_psi(x + k) - _psi(x)), sp.rf(x, k) * _psi(x + k)],
+        spellings=("rf",),
+        largest_argument=LARGEST_ORDER,
+        gamma_ratio=lambda x, k: ([x + k], [x]),
+        ranges=lambda x, k: [positive(x, x + k)],
+    ),
+    Entry(
+        sp.FallingFactorial,
+        2,
+        value=mpmath.ff,
+        doubles="special.poch({0} - ({1}) + 1, {1})",
+        balls=Balls(lambda x, k: (x - k + 1).rising(k)),
+        latex=None,
+        derivatives=lambda x, k: [sp.ff(x, k) * (_psi(x + 1) - _psi(x - k + 1)), sp.ff(x, k) * _psi(x - k + 1)],
+        spellings=("ff",),
+        largest_argument=LARGEST_ORDER,
+        gamma_ratio=lambda x, k: ([x + 1], [x - k + 1]),
+        ranges=lambda x, k: [positive(x + 1, x - k + 1)],
+    ),
+    Entry(
+        sp.polygamma,
+        2,
+        value=_polygamma,
+        doubles=_polygamma_code,
+        balls=_POLYGAMMA,
+        latex=lambda n, x: r"\psi" + ("'" * int(n) if n in (0, 1, 2, 3) else "^{(#1)}"),
+        derivatives=lambda n, x: [None, sp.polygamma(n + 1, x)],
+        shorthands={"digamma": _psi, "psi": _psi, "ψ": _psi, "trigamma": lambda x: sp.polygamma(1, x)},
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(
+            1,
+            lambda n, x: [-1, 1],
+            rest=lambda n, x: (-1) ** n * sp.factorial(n) / x ** (n + 1),
+            when=lambda n, x: [n.is_Integer and n.is_nonnegative],
+        ),
+        ranges=lambda n, x: [positive(n.is_odd, n, x), negative(n.is_even, n, x)],
+        singularities=lambda n, x: [off_poles(x)],
+        mild=True,
+        scripts=1,
+        legend=(
+            ("polygamma(n, x)", r"\psi^{(n)}(x)"),
+            " is the derivative of order ",
+            ("n", "n"),
+            " of the digamma function ",
+            ("polygamma(0, x)", r"\psi(x) = \Gamma'(x)/\Gamma(x)"),
+            ".",
+        ),
+    ),
+    Entry(
+        sp.uppergamma,
+        2,
+        value=mpmath.gammainc,
+        doubles=_incomplete_code("gammaincc", "_expint(1 - ({0}), {1})"),
+        balls=method("gamma_upper", last_argument),
+        latex=r"\Gamma",
+        derivatives=lambda a, x: [None, -(x ** (a - 1)) * sp.exp(-x)],
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(0, lambda a, x: [-a, 1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
+        ranges=lambda a, x: [positive(x)],
+        scale=lambda a, x: sp.exp(x),
+        legend=(("uppergamma(a, x)", r"\Gamma(a, x)"), " is the upper incomplete gamma function, not regularised."),
+    ),
+    Entry(
+        sp.lowergamma,
+        2,
+        value=_lower_gamma,
+        doubles=_incomplete_code("gammainc", "special.hyp1f1({0}, {0} + 1, -({1}))/({0})"),
+        balls=method("gamma_lower", last_argument),
+        latex=r"\gamma",
+        derivatives=lambda a, x: [None, x ** (a - 1) * sp.exp(-x)],
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(0, lambda a, x: [a, -1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
+        ranges=lambda a, x: [positive(a, x)],
+        singularities=lambda a, x: [off_poles(a)],
+        scale=lambda a, x: sp.exp(x),
+        legend=(("lowergamma(a, x)", r"\gamma(a, x)"), " is the lower incomplete gamma function, not regularised."),
+    ),
+    Entry(
+        sp.betainc,
+        4,
+        value=mpmath.betainc,
+        doubles="_incomplete_beta({all})",
+        balls=_beta_balls(0),
+        latex=r"\mathrm{B}",
+        derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, 1),
+        ranges=lambda a, b, x, y: [positive(x, y - x, 1 - y), positive(x == 0, a, y, 1 - y)],
+        legend=(
+            ("betainc(a, b, x, y)", r"\mathrm{B}(a, b, x, y)"),
+            " is the beta integral between its last two arguments, not regularised.",
+        ),
+    ),
+    Entry(
+        sp.betainc_regularized,
+        4,
+        value=lambda a, b, x, y: mpmath.betainc(a, b, x, y, regularized=True),
+        doubles=lambda a, b, x, y: (
+            "(special.betainc({0}, {1}, {3}) - special.betainc({0}, {1}, {2}))"
+            if a.is_positive and b.is_positive
+            else "(_incomplete_beta({all})/special.beta({0}, {1}))"
+        ),
+        balls=_beta_balls(1),
+        latex=r"\mathrm{I}",
+        derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, sp.beta(a, b)),
+        ranges=lambda a, b, x, y: [Range(0, 1, [a, b, x, y - x, 1 - y]), Range(0, 1, [x == 0, a, b, y, 1 - y])],
+        legend=(
+            ("betainc_regularized(a, b, x, y)", r"\mathrm{I}(a, b, x, y)"),
+            " is the beta integral between its last two arguments, divided by the whole.",
+        ),
+    ),
+]

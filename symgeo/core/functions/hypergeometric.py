@@ -1,0 +1,102 @@
+"""The hypergeometric series, and the functions of Legendre and Hermite."""
+
+from functools import cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symgeo.core.functions.balls import Balls, beyond_one, method
+from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive
+
+_LEGEND = (("hyper(a, b, z)", r"{}_{p}F_{q}"), " is the generalised hypergeometric function, not regularised.")
+
+
+@cache
+def of_shape(p: int, q: int) -> Entry:
+    """The entry of ₚF_q. Its arguments are the upper parameters, the lower ones and z, in one row."""
+
+    def parts(row: tuple[Any, ...]) -> tuple[list[Any], list[Any], Any]:
+        return list(row[:p]), list(row[p:-1]), row[-1]
+
+    def slopes(*row: sp.Expr) -> list[sp.Expr | None]:
+        upper, lower, z = parts(row)
+        raised = sp.hyper([a + 1 for a in upper], [b + 1 for b in lower], z)
+        return [*[None] * (p + q), sp.Mul(*upper) / sp.Mul(*lower) * raised]
+
+    def series(*row: sp.Expr) -> sp.Expr:
+        upper, lower, z = parts(row)
+        k = sp.Dummy("k", integer=True, nonnegative=True)
+        ratio = sp.Mul(*(sp.rf(a, k) for a in upper)) / sp.Mul(*(sp.rf(b, k) for b in lower))
+        return sp.Sum(ratio * z**k / sp.factorial(k), (k, 0, sp.oo))
+
+    return Entry(
+        sp.hyper,
+        p + q + 1,
+        value=lambda *row: mpmath.hyper(*parts(row)),
+        doubles=f"special.hyp{p}f1({{all}})" if q == 1 and p <= 2 else series,
+        balls=Balls(
+            lambda *row: row[-1].hypgeom(*parts(row)[:2]),
+            lambda *row: [] if p <= q else beyond_one(*row) if p == q + 1 else [-row[-1]],
+        ),
+        latex=None,
+        derivatives=slopes,
+        constructor=lambda *row: sp.hyper(*parts(row)),
+        ranges=lambda *row: [Range(1, when=[*row, p <= q or (p == q + 1 and 1 - row[-1])])],
+        legend=_LEGEND,
+    )
+
+
+def _keeps_its_value(n: sp.Expr, x: sp.Expr) -> bool:
+    """SymPy writes f(n, −x) as (−1)ⁿ f(n, x), which holds for a whole n alone."""
+    if n.is_number:
+        return bool(n.is_Integer and n >= 0)
+    return bool(n.is_integer and n.is_nonnegative) or not x.could_extract_minus_sign()
+
+
+def _legendre(n: sp.Expr, x: sp.Expr) -> sp.Expr:
+    if _keeps_its_value(n, x) or n.is_Integer:
+        return sp.legendre(n, x)
+    return sp.hyper([-n, n + 1], [1], (1 - x) / 2)
+
+
+def _hermite(n: sp.Expr, x: sp.Expr) -> sp.Expr:
+    if _keeps_its_value(n, x):
+        return sp.hermite(n, x)
+    even = sp.hyper([-n / 2], [sp.S.Half], x**2) / sp.gamma((1 - n) / 2)
+    odd = 2 * x * sp.hyper([(1 - n) / 2], [3 * sp.S.Half], x**2) / sp.gamma(-n / 2)
+    return 2**n * sp.sqrt(sp.pi) * (even - odd)
+
+
+ENTRIES = [
+    # It stands for every shape in a list of the entries; `entry_of` finds that of a node.
+    of_shape(2, 1),
+    Entry(
+        sp.legendre,
+        2,
+        value=mpmath.legendre,
+        doubles="special.eval_legendre(1.0*({0}), {1})",
+        balls=method("legendre_p", lambda n, x: [x + 1]),
+        latex="P_{#1}",
+        derivatives=lambda n, x: [None, n * (x * _legendre(n, x) - _legendre(n - 1, x)) / (x**2 - 1)],
+        largest_argument=LARGEST_ORDER,
+        constructor=_legendre,
+        ranges=lambda n, x: [positive(x - 1)],
+        scripts=1,
+        legend=(("legendre(n, x)", "P_{n}(x)"), " is the Legendre function of the first kind."),
+    ),
+    Entry(
+        sp.hermite,
+        2,
+        value=mpmath.hermite,
+        doubles="_hermite({0}, {1})",
+        balls=method("hermite_h"),
+        latex="H_{#1}",
+        derivatives=lambda n, x: [None, 2 * n * _hermite(n - 1, x)],
+        largest_argument=LARGEST_ORDER,
+        constructor=_hermite,
+        ranges=lambda n, x: [positive(-n)],
+        scripts=1,
+        legend=(("hermite(n, x)", "H_{n}(x)"), " is the physicists' Hermite function."),
+    ),
+]

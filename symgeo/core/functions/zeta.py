@@ -1,0 +1,146 @@
+"""Zeta functions, harmonic numbers, polylogarithms and Lerch's transcendent."""
+
+from typing import Any
+
+import mpmath
+import sympy as sp
+from sympy.functions.combinatorial.numbers import stirling
+
+from symgeo.core.functions.balls import Balls, beyond_one, method
+from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, off_poles, positive
+
+# mpmath's own versions of these lose digits near a whole order, and give real values a complex type.
+_POLYLOG = method("polylog", beyond_one, complex_only=True)
+_LERCH = Balls(lambda z, s, a: z.lerch_phi(s, a), lambda z, s, a: [1 - z, a], complex_only=True)
+_HARMONIC = Balls(
+    lambda n, s: _harmonic_ball(n) if s == 1 else s.zeta() - s.zeta(n + 1), lambda n, s: [n + 1], complex_only=True
+)
+_ZETA = (("zeta", r"\zeta"), " is the zeta function: Riemann's, or with two arguments Hurwitz's.")
+_HARMONIC_NUMBERS = (
+    ("harmonic(n, s)", r"\mathrm{H}(n, s)"),
+    " is the sum of ",
+    ("1/k^s", "k^{-s}"),
+    " from 1 to ",
+    ("n", "n"),
+    "; the order is 1 unless it is given.",
+)
+
+
+def _harmonic_ball(n: Any) -> Any:
+    return (n + 1).digamma() - type(n)(1).digamma()
+
+
+def _elementary_polylog(s: sp.Expr, z: sp.Expr) -> sp.Expr | None:
+    """Li_(s−1)(z) = z Li_s′(z), which is elementary from s = 1 down."""
+    if not s.is_Integer or s > 1:
+        return None
+    if s == 1:
+        return -sp.log(1 - z)
+    ratio = z / (1 - z)
+    return sp.Add(*(sp.factorial(k) * stirling(1 - s, k + 1) * ratio ** (k + 1) for k in range(1 - s)))
+
+
+ENTRIES = [
+    Entry(
+        sp.zeta,
+        1,
+        value=mpmath.zeta,
+        doubles="special.zeta({0})",
+        balls=method("zeta"),
+        latex=r"\zeta",
+        derivatives=lambda s: [None],
+        largest_argument=LARGEST_ORDER,
+        ranges=lambda s: [Range(1, when=[s - 1]), negative(s + 2, 1 - s)],
+        singularities=lambda s: [s - 1],
+        legend=_ZETA,
+    ),
+    Entry(
+        sp.zeta,
+        2,
+        value=mpmath.zeta,
+        doubles=lambda s, a: "special.zeta({0}, {1})" if (s - 1).is_positive else "_hurwitz({0}, {1})",
+        balls=Balls(lambda s, a: s.zeta(a), lambda s, a: [a]),
+        latex=r"\zeta",
+        derivatives=lambda s, a: [None, -s * sp.zeta(s + 1, a)],
+        spellings=("ζ",),
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(1, lambda s, a: [1, -1], rest=lambda s, a: a**-s, when=lambda s, a: [a]),
+        ranges=lambda s, a: [positive(s - 1, a)],
+        singularities=lambda s, a: [s - 1],
+        legend=_ZETA,
+    ),
+    Entry(
+        sp.dirichlet_eta,
+        1,
+        value=mpmath.altzeta,
+        doubles="_lerch(-1, {0}, 1)",
+        balls=method("dirichlet_eta", complex_only=True),
+        latex=r"\eta",
+        derivatives=lambda s: [None],
+        largest_argument=LARGEST_ORDER,
+        ranges=lambda s: [Range(0, 1, [s + 2])],
+        legend=(("dirichlet_eta(s)", r"\eta(s)"), " is the alternating zeta function."),
+    ),
+    Entry(
+        sp.harmonic,
+        1,
+        value=mpmath.harmonic,
+        doubles="(special.digamma({0} + 1) + np.euler_gamma)",
+        balls=Balls(_harmonic_ball),
+        latex=r"\mathrm{H}",
+        derivatives=lambda n: [sp.polygamma(1, n + 1)],
+        largest_argument=LARGEST_ORDER,
+        ranges=lambda n: [positive(n)],
+        singularities=lambda n: [off_poles(n + 1)],
+        legend=_HARMONIC_NUMBERS,
+    ),
+    Entry(
+        sp.harmonic,
+        2,
+        value=_HARMONIC.digits,
+        doubles="_harmonic({0}, {1})",
+        balls=_HARMONIC,
+        latex=r"\mathrm{H}",
+        derivatives=lambda n, s: [s * sp.zeta(s + 1, n + 1), None],
+        largest_argument=LARGEST_ORDER,
+        recurrence=Recurrence(0, lambda n, s: [-1, 1], rest=lambda n, s: (n + 1) ** -s, when=lambda n, s: [n + 1]),
+        ranges=lambda n, s: [positive(n, s), positive(n.is_integer, n)],
+        legend=_HARMONIC_NUMBERS,
+    ),
+    Entry(
+        sp.polylog,
+        2,
+        value=_POLYLOG.digits,
+        doubles=lambda s, z: "special.spence(1 - ({1}))" if s == 2 else "(({1})*_lerch({1}, {0}, 1))",
+        balls=_POLYLOG,
+        latex=r"\operatorname{Li}_{#1}",
+        derivatives=lambda s, z: [None, sp.polylog(s - 1, z) / z],
+        largest_argument=LARGEST_ORDER,
+        definition=_elementary_polylog,
+        ranges=lambda s, z: [positive(z, 1 - z), negative(s, -z)],
+        scripts=1,
+        legend=(("polylog(s, z)", r"\operatorname{Li}_{s}(z)"), " is the polylogarithm."),
+    ),
+    Entry(
+        sp.lerchphi,
+        3,
+        value=_LERCH.digits,
+        doubles="_lerch({all})",
+        balls=_LERCH,
+        latex=r"\Phi",
+        derivatives=lambda z, s, a: [
+            (sp.lerchphi(z, s - 1, a) - a * sp.lerchphi(z, s, a)) / z,
+            None,
+            -s * sp.lerchphi(z, s + 1, a),
+        ],
+        ranges=lambda z, s, a: [positive(z, 1 - z, a), positive(1 - z, s, a)],
+        legend=(
+            ("lerchphi(z, s, a)", r"\Phi(z, s, a)"),
+            " is Lerch's transcendent, the sum of ",
+            ("z^k/(k + a)^s", "z^k/(k + a)^s"),
+            " from ",
+            ("k = 0", "k = 0"),
+            ".",
+        ),
+    ),
+]
