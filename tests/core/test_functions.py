@@ -110,7 +110,7 @@ def test_balls_agree_with_mpmath(entry):
 def test_analytic_balls_hold_no_jump(entry):
     """Across the real line, at places where a cut may lie."""
     for place in range(len(symbols_of(entry))):
-        for x in (-2.3, -0.6, 0.4, 2.3):
+        for x in (-2.37, -0.63, 0.41, 2.37):
             around = [acb(x, arb(0, 1e-12)) if i == place else acb(0.3 + i / 7) for i in range(len(symbols_of(entry)))]
             value = entry.balls.complex(*around, analytic=True)
             assert not value.is_finite() or value.imag.rad() < 1e-3 * (1 + abs(value.real.mid()))

@@ -96,7 +96,7 @@ def in_one_exponential(term: sp.Expr) -> sp.Expr:
         base, exponent = factor.as_base_exp()
         if (entry := entry_of(base)) and entry.gamma_ratio and exponent.is_Integer:
             for arguments, power in zip(entry.gamma_ratio(*base.args), (exponent, -exponent)):
-                logs += [power * sp.loggamma(x) for x in arguments]
+                logs += [power * sp.loggamma(x, evaluate=False) for x in arguments]
                 others += [GammaSign(x) for x in arguments if power.is_odd and not x.is_positive]
         elif not exponent.is_Number:
             logs.append(exponent * sp.log(abs(base)))
