@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symgeo.core.expressions import substituted
+from symgeo.core.functions import substitute
 from symgeo.core.names import unused_name
 from symgeo.core.pair import Pair
 from symgeo.core.space import Domain, Space
@@ -58,7 +58,7 @@ class Density(Distribution):
 
     def substituted(self, values: Images) -> "Density":
         variables = {x: domain.substituted(values) for x, domain in self.variables.items()}
-        return Density(substituted(self.formula, values), variables, self.normalize)
+        return Density(substitute(self.formula, values), variables, self.normalize)
 
     def pulled_back(self, images: Images, space: Space) -> "Density":
         return self.substituted(images)
@@ -77,7 +77,7 @@ class Outcomes(Distribution):
     normalize: bool = False
 
     def pulled_back(self, images: Images, space: Space) -> "Outcomes":
-        return Outcomes(tuple(substituted(weight, images) for weight in self.weights), self.normalize)
+        return Outcomes(tuple(substitute(weight, images) for weight in self.weights), self.normalize)
 
     def as_density(self, taken: set[str]) -> Density:
         """The outcomes are numbered from 1."""
@@ -108,7 +108,7 @@ class Potential(Declaration):
 
     @property
     def log_partition(self) -> sp.Expr:
-        return substituted(self.formula, self.images)
+        return substitute(self.formula, self.images)
 
     @property
     def formulas(self) -> tuple[sp.Expr, ...]:
@@ -121,7 +121,7 @@ class Metric(Declaration):
 
     def pulled_back(self, images: Images, space: Space) -> "Metric":
         jacobian = sp.ImmutableMatrix(list(images.values())).jacobian(space.coordinates)
-        return Metric(jacobian.T * self.matrix.applyfunc(lambda entry: substituted(entry, images)) * jacobian)
+        return Metric(jacobian.T * self.matrix.applyfunc(lambda entry: substitute(entry, images)) * jacobian)
 
     def turns(self, coordinate: sp.Symbol, length: sp.Expr) -> list[sp.Expr]:
         """There is no distribution to ask, so an angle is a coordinate with a range of exactly 2π."""
@@ -143,7 +143,7 @@ class Divergence(Declaration):
         pair, ends = Pair.of(space), dict[sp.Symbol, sp.Expr]()
         for old, new in ((self.pair.first, pair.first), (self.pair.second, pair.second)):
             ends |= {old[theta]: image.xreplace(new) for theta, image in images.items()}
-        return Divergence(substituted(self.formula, ends), pair)
+        return Divergence(substitute(self.formula, ends), pair)
 
     @property
     def formulas(self) -> tuple[sp.Expr, ...]:

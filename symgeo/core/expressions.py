@@ -1,7 +1,7 @@
 """Walks over SymPy expressions, and replacements in them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
@@ -55,13 +55,6 @@ def rebuilt(node: sp.Expr, arguments: Sequence[sp.Expr]) -> sp.Expr:
     if len(arguments) == len(node.args) and all(new is old for new, old in zip(arguments, node.args)):
         return node
     return node.func(*arguments, evaluate=False)
-
-
-def substituted(expr: sp.Basic, images: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
-    """`xreplace` is the quick way, but only `subs` knows that ∂f/∂a must be taken before a is replaced."""
-    if not expr.has(sp.Derivative):
-        return expr.xreplace(images)
-    return expr.subs(images, simultaneous=True).doit(integrals=False)
 
 
 def margin(inequality: sp.Rel) -> sp.Expr:

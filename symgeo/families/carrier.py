@@ -8,8 +8,8 @@ import sympy as sp
 from symgeo.algebra import Element, Field, Generator
 from symgeo.core.declarations import Images
 from symgeo.core.errors import MathError
-from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditions, Formula
+from symgeo.core.functions import substitute
 from symgeo.core.space import Space
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
@@ -46,7 +46,7 @@ class Carrier:
         self.images, self.source = images, ambient.field
         generators = {g for entry in ambient.metric.components.values() for g in entry.generators}
         known = [g for g in sorted(generators, key=lambda g: g.index) if g not in self.source.names]
-        self.field = model.new_field([*self.images.values(), *(substituted(g.expr, self.images) for g in known)])
+        self.field = model.new_field([*self.images.values(), *(substitute(g.expr, self.images) for g in known)])
         self._generators: dict[Generator, Element] = {}
 
     def __call__(self, element: Element) -> Element:
@@ -82,7 +82,7 @@ class Carrier:
         return tuple(self._open_conditions(conditions))
 
     def formula(self, formula: Formula) -> Formula:
-        value = substituted(formula.to_sympy(), self.images)
+        value = substitute(formula.to_sympy(), self.images)
         return Formula((), {(): value} if value != 0 else {})
 
     def _open_conditions(self, conditions: Conditions) -> Iterator[sp.Rel]:
@@ -102,7 +102,7 @@ class Carrier:
             elif generator in names:
                 image = self._named(generator)
             else:
-                image = self.field(substituted(generator.expr, self.images))
+                image = self.field(substitute(generator.expr, self.images))
             self._generators[generator] = image
         return self._generators[generator]
 

@@ -13,6 +13,7 @@ from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Density, Outcomes, Potential
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditions, Formula, Index
+from symgeo.core.functions import derivative
 from symgeo.families.embedding import embedding_curvature
 from symgeo.families.model import Model
 from symgeo.families.sources.potential import PotentialSource
@@ -85,11 +86,7 @@ def _totals(model: Model, field: Field, products: Sequence[tuple[Index, ...]]) -
 
 
 def _factors(p: sp.Expr, coordinates: Sequence[sp.Symbol], products: Sequence[tuple[Index, ...]]) -> Iterator[sp.Expr]:
-    derivatives: dict[Index, sp.Expr] = {(a,): _away_from_kinks(p.diff(u) / p) for a, u in enumerate(coordinates)}
+    derivatives: dict[Index, sp.Expr] = {(a,): derivative(p, u) / p for a, u in enumerate(coordinates)}
     for a, b in combinations_with_replacement(range(len(coordinates)), 2):
-        derivatives[a, b] = _away_from_kinks(derivatives[(a,)].diff(coordinates[b]))
+        derivatives[a, b] = derivative(derivatives[(a,)], coordinates[b])
     return (sp.Mul(*(derivatives[index] for index in indices)) for indices in products)
-
-
-def _away_from_kinks(expr: sp.Expr) -> sp.Expr:
-    return expr.replace(sp.DiracDelta, lambda *_: sp.S.Zero)

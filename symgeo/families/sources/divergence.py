@@ -16,8 +16,8 @@ import sympy as sp
 from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Divergence
 from symgeo.core.errors import InputError, MathError
-from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional, Index
+from symgeo.core.functions import derivative, substitute
 from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Space, approximately
@@ -108,12 +108,12 @@ class _Jet:
 
     def __init__(self, divergence: Divergence, model: Model) -> None:
         pair, self.theta = divergence.pair, model.space.coordinates
-        self.formula = substituted(divergence.formula, {own: c for c, own in pair.first.items()})
+        self.formula = substitute(divergence.formula, {own: c for c, own in pair.first.items()})
         self.second = list(pair.second.values())
         self.diagonal = dict(zip(self.second, self.theta))
         hazards = [hazard.xreplace(self.diagonal) for hazard in _hazards(self.formula, self.second)]
         self.regular = not any(_vanishes(hazard, model) for hazard in hazards)
-        seen = [substituted(self.formula, self.diagonal), *hazards] if self.regular else []
+        seen = [substitute(self.formula, self.diagonal), *hazards] if self.regular else []
         self.field = model.new_field(part for part in seen if not part.has(sp.Integral, sp.Sum))
         self.conditions: list[sp.Rel] = []
         self._slope, self._series = cache(self._differentiated), cache(self._expanded)
@@ -130,7 +130,7 @@ class _Jet:
 
     def derivative(self, index: Index) -> Element:
         if self.regular:
-            return self._converted(substituted(self._slope(index), self.diagonal))
+            return self._converted(substitute(self._slope(index), self.diagonal))
         if not index:
             return self._along((1,) * len(self.theta), 0)
         # Polarisation: a symmetric form from its values on equal arguments.
@@ -148,7 +148,7 @@ class _Jet:
         return self.field(expr)
 
     def _differentiated(self, index: Index) -> sp.Expr:
-        return self._slope(index[:-1]).diff(self.second[index[-1]]) if index else self.formula
+        return derivative(self._slope(index[:-1]), self.second[index[-1]]) if index else self.formula
 
     def _along(self, line: Index, order: int) -> Element:
         """The derivative of D[θ : θ + h·line] by h, as h falls to 0."""
@@ -160,7 +160,7 @@ class _Jet:
     def _expanded(self, line: Index) -> dict[sp.Expr, Element]:
         space = self.field.space
         signed = {s: sp.Dummy(s.name, positive=True) for s in space.domains if space.is_positive(s)}
-        moved = substituted(self.formula, {q: p + STEP * v for q, p, v in zip(self.second, self.theta, line)})
+        moved = substitute(self.formula, {q: p + STEP * v for q, p, v in zip(self.second, self.theta, line)})
         try:
             series = moved.xreplace(signed).series(STEP, 0, 4).removeO()
         except (sp.PoleError, NotImplementedError, ValueError):

@@ -6,8 +6,8 @@ from functools import partial
 import sympy as sp
 
 from symgeo.core.declarations import Density
-from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional
+from symgeo.core.functions import substitute
 from symgeo.core.pair import Pair, Renaming
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.densities.exponential import full_family
@@ -48,7 +48,7 @@ class Densities:
         bregman = terms and all((s, k) in [(0, 0), (1, 0), (0, 1), (1, 1)] for _, s, k in terms)
         if terms and bregman and (dual := self.dual_coordinates()):
             moments = {(0, 1): -_kullback_leibler(dual, *ends), (1, 1): _kullback_leibler(dual, *ends[::-1])}
-            value = substituted(sp.Add(*(c * moments.get((int(s), k), 1) for c, s, k in terms)), point)
+            value = substitute(sp.Add(*(c * moments.get((int(s), k), 1) for c, s, k in terms)), point)
             if not value.has(sp.nan, sp.zoo) and value is not -sp.oo:
                 return Conditional(value)
         return self._with_masses(settle(partial(self._comparison, f, pair), point, not self.moving), ends, point)
@@ -105,7 +105,7 @@ class Densities:
     def _member(self, end: Renaming, name: sp.Symbol, point: Point) -> tuple[sp.Expr, Variables]:
         formula = self.density.formula / (name if self.mass.has(sp.Integral, sp.Sum) else self.mass)
         variables = {x: domain.substituted(end).substituted(point) for x, domain in self.density.variables.items()}
-        return substituted(substituted(formula, end), point), variables
+        return substitute(substitute(formula, end), point), variables
 
     def _remaining(self, space: Space, conditions: tuple[sp.Rel, ...], point: Point) -> Space:
         masses = dict.fromkeys(MASSES if self.mass.has(sp.Integral, sp.Sum) else (), POSITIVE)
@@ -114,7 +114,7 @@ class Densities:
     def _with_masses(
         self, finding: Conditional[sp.Expr], ends: tuple[Renaming, ...], point: Point
     ) -> Conditional[sp.Expr]:
-        masses = {name: substituted(substituted(self.mass, end), point) for name, end in zip(MASSES, ends)}
+        masses = {name: substitute(substitute(self.mass, end), point) for name, end in zip(MASSES, ends)}
         return replace(finding, value=finding.value.xreplace(masses))
 
 

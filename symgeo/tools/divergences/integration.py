@@ -9,8 +9,8 @@ import sympy as sp
 
 from symgeo.algebra import Field
 from symgeo.core.errors import MathError
-from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional
+from symgeo.core.functions import substitute
 from symgeo.core.space import Domain, Point, Space
 from symgeo.integrals import Diverges, integrate
 from symgeo.integrals.conditions import strongest
@@ -50,7 +50,7 @@ def settle(
     if point and general_first and isinstance(task := pose({}), Task):
         general = _reduced(task)
         if general is not None and all(holds(condition, point) for condition in general.conditions):
-            value = substituted(general.value, point)
+            value = substitute(general.value, point)
             if not value.has(sp.nan, sp.zoo) and (value is sp.oo or not _has_infinite_term(value)):
                 return Conditional(value)
         elif general is None and isinstance(task := pose(point), Task):

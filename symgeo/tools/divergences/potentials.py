@@ -7,8 +7,8 @@ import mpmath
 import sympy as sp
 
 from symgeo.core.errors import InputError
-from symgeo.core.expressions import substituted
 from symgeo.core.formula import Conditional
+from symgeo.core.functions import substitute
 from symgeo.core.pair import Pair
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import compile_mpmath
@@ -38,7 +38,7 @@ class Potentials:
         s = sp.Dummy("s", real=True)
         mixture = {theta: (1 - s) * first[theta] + s * second[theta] for theta in self.natural}
         exponent = (
-            substituted(self.psi, mixture) - (1 - s) * substituted(self.psi, first) - s * substituted(self.psi, second)
+            substitute(self.psi, mixture) - (1 - s) * substitute(self.psi, first) - s * substitute(self.psi, second)
         )
         conditions = []
         for power in (term.power for term in terms if term.power.is_number and not 0 <= term.power <= 1):
@@ -48,8 +48,8 @@ class Potentials:
             if not (inside or _is_convex_up_to(power, exponent.xreplace(point), s)):
                 return Conditional(sp.oo)
             conditions += [] if point else bounds
-        total = sp.Add(*(c * substituted(sp.exp(exponent).diff(s, k), {s: power}) for c, power, k in terms))
-        return Conditional(substituted(total, point), tuple(dict.fromkeys(conditions)))
+        total = sp.Add(*(c * substitute(sp.exp(exponent).diff(s, k), {s: power}) for c, power, k in terms))
+        return Conditional(substitute(total, point), tuple(dict.fromkeys(conditions)))
 
 
 def _is_convex_up_to(end: sp.Expr, exponent: sp.Expr, s: sp.Symbol) -> bool:

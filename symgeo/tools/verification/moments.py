@@ -9,6 +9,7 @@ import sympy as sp
 
 from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
+from symgeo.core.functions import derivative
 from symgeo.core.space import Space
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
@@ -22,7 +23,7 @@ class Moments:
     def __init__(self, density: Density, space: Space, cubic: bool) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
         self.weight = _in_cases(density.formula)
-        self.scores = [_score(self.weight, theta) for theta in space.coordinates]
+        self.scores = [log_derivative(self.weight, theta) for theta in space.coordinates]
         ranks = range(4 if cubic else 3)
         self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
         self._estimates: Callable | None = None
@@ -63,18 +64,6 @@ def central_moments(raw: dict[tuple[int, ...], Number], n: int) -> tuple[Array, 
     return g, tensor(3) - mixed - mixed.swapaxes(0, 1) - mixed.swapaxes(0, 2) - cube
 
 
-def _score(weight: sp.Expr, theta: sp.Symbol) -> sp.Expr:
-    score = log_derivative(weight.replace(sp.Abs, _RealAbs), theta)
-    return score.replace(_RealAbs, sp.Abs)
-
-
-class _RealAbs(sp.Function):
-    """SymPy's own Abs is differentiated as if its argument were complex."""
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return sp.sign(self.args[0])
-
-
 def log_derivative(expr: sp.Expr, theta: sp.Symbol) -> sp.Expr:
     """∂ log |expr|, factor by factor, so that a tail that underflows does not give 0/0."""
     if not expr.has(theta):
@@ -82,15 +71,15 @@ def log_derivative(expr: sp.Expr, theta: sp.Symbol) -> sp.Expr:
     if expr.is_Mul:
         return sp.Add(*(log_derivative(factor, theta) for factor in expr.args))
     if isinstance(expr, sp.exp):
-        return expr.args[0].diff(theta)
+        return derivative(expr.args[0], theta)
     if expr.is_Pow:
-        growth = expr.exp.diff(theta) * sp.log(expr.base) if expr.exp.has(theta) else 0
+        growth = derivative(expr.exp, theta) * sp.log(expr.base) if expr.exp.has(theta) else 0
         return growth + expr.exp * log_derivative(expr.base, theta)
     if isinstance(expr, sp.gamma):
-        return sp.polygamma(0, expr.args[0]) * expr.args[0].diff(theta)
+        return sp.polygamma(0, expr.args[0]) * derivative(expr.args[0], theta)
     if isinstance(expr, sp.Piecewise):
         return sp.Piecewise(*((log_derivative(value, theta), case) for value, case in expr.args))
-    return expr.diff(theta) / expr
+    return derivative(expr, theta) / expr
 
 
 def _in_cases(expr: sp.Expr) -> sp.Expr:

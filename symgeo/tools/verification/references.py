@@ -13,6 +13,7 @@ import sympy as sp
 from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
+from symgeo.core.functions import derivative
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.precision import Program
@@ -114,10 +115,10 @@ def _of_potential(potential: sp.Expr, space: Space) -> Callable[[Point], Jet]:
     theta, n = space.coordinates, len(space.coordinates)
 
     @cache
-    def derivative(index: tuple[int, ...]) -> sp.Expr:
-        return derivative(index[:-1]).diff(theta[index[-1]]) if index else potential
+    def slope(index: tuple[int, ...]) -> sp.Expr:
+        return derivative(slope(index[:-1]), theta[index[-1]]) if index else potential
 
-    tensors = [[derivative(tuple(sorted(i))) for i in product(range(n), repeat=rank)] for rank in (2, 3)]
+    tensors = [[slope(tuple(sorted(i))) for i in product(range(n), repeat=rank)] for rank in (2, 3)]
     program = Program([*tensors[0], *tensors[1]], {}, space.domains)
 
     def jet(point: Point) -> Jet:
