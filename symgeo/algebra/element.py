@@ -17,7 +17,10 @@ Ratio = tuple[Polynomial, dict[int, int]]
 
 
 class Element:
-    """Immutable, and in lowest terms. Square roots are cleared from denominators, so equal elements look alike."""
+    """Immutable, and in lowest terms. Square roots are cleared from denominators, so equal elements look alike.
+
+    `==` compares that form. A sum with a higher root stays below the line, and then only `not a - b` decides equality.
+    """
 
     __slots__ = ("_key", "_top", "bottom", "field")
 

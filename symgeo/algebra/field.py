@@ -37,14 +37,20 @@ class Field:
 
     @classmethod
     def suited_to(
-        cls, expressions: Iterable[sp.Expr], space: Space, hyperbolic: bool = True, bindings: Bindings | None = None
+        cls,
+        expressions: Iterable[sp.Expr],
+        space: Space,
+        hyperbolic: bool = True,
+        bindings: Bindings | None = None,
+        units: Units | None = None,
     ) -> "Field":
         """A field in which e^x and e^(x/2), or cos x and cos 2x, of these expressions share their generators.
 
         Without `hyperbolic`, sinh and cosh are always written in exponentials, and their inverses in logarithms.
         A symbol in `bindings` is read as the formula given for it, which makes `adopt` a change of variables.
+        With the `units` of another field, the two choose the same exponentials and angles.
         """
-        expressions, units = list(expressions), Units(hyperbolic)
+        expressions, units = list(expressions), units or Units(hyperbolic)
         while True:
             units.outdated = False
             field = cls(space, units, bindings)

@@ -1,7 +1,6 @@
 """What has no closed form: named integrals and sums, which are differentiated under the sign."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 import sympy as sp
 
@@ -10,22 +9,25 @@ from symgeo.core.errors import MathError
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Space
 from symgeo.integrals.chart import HALF_LINE, LINE, Chart, variable
+from symgeo.integrals.named import IntegralFamily
 from symgeo.integrals.substitutions import substitutions
 
 
-class Remainder:
+class Remainder(IntegralFamily[Element]):
     """Integrals against one weight, in variables whose limits do not move and which absorb what parameters they can."""
 
     def __init__(self, log_weight: Element, variables: Mapping[sp.Symbol, Domain], space: Space, target: Field) -> None:
-        self.target, self._charts = target, []
-        self._integrals: dict[Element, Element] = {}
+        super().__init__(target)
+        self._charts: list[Chart] = []
         others = dict(variables)
         for x, domain in reversed(list(variables.items())):
             del others[x]
             if domain.integer and domain.free_symbols & set(space.coordinates):
                 raise MathError(f"the family is not regular: the range of {x} moves with the parameters")
             chart = Chart.standard(log_weight, x, domain, space.extended(others))
-            self._charts.append(chart := _with_fewest_parameters(chart) if len(variables) == 1 else chart)
+            if len(variables) == 1:
+                chart = _with_fewest_parameters(chart)
+            self._charts.append(chart)
             others, log_weight = others | {chart.u: chart.domain}, chart.log_weight
         self.field, self._variables = log_weight.field, [chart.u for chart in self._charts]
         moving, self._scale = self._split(log_weight)
@@ -35,7 +37,7 @@ class Remainder:
     def integral(self, function: Element) -> Element:
         for chart in self._charts:
             function = chart.pull(function)
-        return self._named(function) * self.target.adopt(self.field.powers.exp(self._scale))
+        return self._multiple(function) * self.target.adopt(self.field.powers.exp(self._scale))
 
     def _split(self, log_weight: Element) -> tuple[Element, Element]:
         """The part of a logarithm that depends on the variables, and the part that does not."""
@@ -47,24 +49,22 @@ class Remainder:
     def _is_even(self, u: sp.Symbol) -> bool:
         return self.field.substitute(self._weight, {u: -u}) == self._weight
 
-    def _named(self, function: Element) -> Element:
+    def _multiple(self, function: Element) -> Element:
+        """The integral as a multiple of a member, whose integrand has no constant factor."""
         if not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors):
             return self.target.zero
         moving = {f: n for f, n in function.factors()[1].items() if not f.symbols.isdisjoint(self._variables)}
         integrand = self.field.product(f**n for f, n in moving.items())
-        if integrand not in self._integrals:
-            self._integrals[integrand] = self._define(integrand)
-        return self.target.adopt(function / integrand) * self._integrals[integrand]
+        return self.target.adopt(function / integrand) * self[integrand]
 
-    def _define(self, integrand: Element) -> Element:
-        symbols = (integrand.symbols | self._log_weight.symbols) - set(self._variables)
-
-        def derivative(symbol: sp.Symbol) -> Element:
-            self._refuse_moving_kink(integrand, symbol)
-            return self._named(integrand.diff(symbol) + integrand * self._log_weight.diff(symbol))
-
+    def value(self, member: Element) -> Element:
+        symbols = (member.symbols | self._log_weight.symbols) - set(self._variables)
         name = self.target.names.numbered("S" if self._charts[0].domain.integer else "I")
-        return self.target.names.define(name, cache(lambda: self._written(integrand)), symbols, derivative)
+        return self.named(member, name, lambda: self._written(member), symbols)
+
+    def derivative(self, member: Element, parameter: sp.Symbol) -> Element:
+        self._refuse_moving_kink(member, parameter)
+        return self._multiple(member.diff(parameter) + member * self._log_weight.diff(parameter))
 
     def _refuse_moving_kink(self, integrand: Element, symbol: sp.Symbol) -> None:
         for generator in integrand.generators:

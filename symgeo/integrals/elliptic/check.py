@@ -13,9 +13,10 @@ from symgeo.core.errors import MathError
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_numpy
+from symgeo.numerics.doubles.panels import panel_rule
 from symgeo.numerics.points import sample_points
 
-PANELS, COARSE, FINE = 4, 24, 40
+COARSE, FINE = 24, 40
 RESOLVED, TOLERANCE, LEAST_EVIDENCE = 1e-3, 1e-7, 3
 DIGITS = 30
 
@@ -54,17 +55,8 @@ def _points(space: Space) -> list[Point]:
 
 def _quadrature(integrand: Callable[..., Any], integral: sp.Integral, at: list[float], nodes: int) -> tuple[Any, Any]:
     """The integral, and that of the absolute value."""
-    rules = [_rule(float(lower), float(upper), nodes) for _, lower, upper in integral.limits]
+    rules = [panel_rule(float(lower), float(upper), nodes) for _, lower, upper in integral.limits]
     with np.errstate(all="ignore"):
         values = integrand(*np.ix_(*(points for points, _ in rules)), *at)[0]
         terms = values * reduce(np.multiply.outer, (weights for _, weights in rules))
         return terms.sum(), np.abs(terms).sum()
-
-
-def _rule(lower: float, upper: float, nodes: int) -> tuple[Any, Any]:
-    """Gauss-Legendre in panels. The sine crowds the nodes at their ends, where such integrands are singular."""
-    x, weights = np.polynomial.legendre.leggauss(nodes)
-    half = (upper - lower) / (2 * PANELS)
-    centres = lower + half * np.arange(1, 2 * PANELS, 2)
-    points = np.add.outer(centres, half * np.sin(np.pi * x / 2))
-    return points.ravel(), np.tile(weights * half * np.pi / 2 * np.cos(np.pi * x / 2), PANELS)

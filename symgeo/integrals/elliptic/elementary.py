@@ -4,7 +4,7 @@ import sympy as sp
 
 from symgeo.algebra import Element
 from symgeo.algebra.polynomial import Poly
-from symgeo.integrals.elliptic.hermite import Arc, Basic
+from symgeo.integrals.elliptic.arcs import Arc, Basic
 
 
 def elementary(basic: Basic) -> Element | None:

@@ -14,7 +14,7 @@ import sympy as sp
 
 from symgeo.algebra import Element, Field
 from symgeo.algebra.polynomial import Poly
-from symgeo.integrals.elliptic.hermite import Arc, Basic
+from symgeo.integrals.elliptic.arcs import Arc, Basic
 
 Atom = Callable[..., Element]
 

@@ -1,36 +1,35 @@
 """Integrals of rational functions of s and of square roots of polynomials in s."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
 
 from symgeo.algebra import Element, Field, Generator
 from symgeo.algebra.polynomial import Poly
+from symgeo.integrals.conditions import Unreduced
+from symgeo.integrals.elliptic.arcs import Arc, Basic, Reduced, reduced
 from symgeo.integrals.elliptic.elementary import elementary
-from symgeo.integrals.elliptic.hermite import Arc, Basic, Reduced, reduced
 from symgeo.integrals.elliptic.legendre import Legendre
 from symgeo.integrals.elliptic.substitution import Algebraic
+from symgeo.integrals.named import IntegralFamily
 
 
-class Irreducible(Exception):
-    """The integrand is of no kind that reduces."""
-
-
-class Periods:
-    """`spelled` maps each K, E and Π to the same function of named arguments."""
+class Periods(IntegralFamily[Basic]):
+    """The basic integrals. `spelled` maps each K, E and Π to the same function of named arguments."""
 
     def __init__(self, field: Field) -> None:
+        super().__init__(field)
         self.field = field
         self.spelled: dict[sp.Expr, sp.Expr] = {}
-        self._values: dict[Basic, Element] = {}
+        self._letters: dict[Basic, sp.Symbol] = {}
         self._forms: dict[Arc, Legendre | None] = {}
 
     def integrate(self, integral: Algebraic) -> Element:
         try:
             parts = [part for piece in self._smooth_pieces(integral) for part in self._reduced(integral.s, *piece)]
         except ZeroDivisionError:
-            raise Irreducible from None
+            raise Unreduced("two singular points of the integrand coincide") from None
         return self.field.sum(self._evaluated(part, integral.s) for part in parts)
 
     def _smooth_pieces(self, integral: Algebraic) -> list[tuple[Element, Element, Element]]:
@@ -41,8 +40,9 @@ class Periods:
         if not signs:
             return [(integrand, lower, upper)]
         line = self._polynomial(signs[0].argument, s)
-        if line.degree != 1 or (line(lower) * line(upper)).sign() != -1 or not (start := line(lower).sign()):
-            raise Irreducible
+        crosses = line.degree == 1 and (line(lower) * line(upper)).sign() == -1
+        if not crosses or not (start := line(lower).sign()):
+            raise Unreduced(signs[0].expr, " does not change at one point that stays inside the range")
         kink, same = -line[0] / line[1], {g: inner.element(g) for g in integrand.generators}
         before, after = (inner.adopt(integrand, same | {signs[0]: inner(sign)}) for sign in (start, -start))
         return [(before, lower, kink), (after, kink, upper)]
@@ -72,36 +72,36 @@ class Periods:
         return reduced(arc, self._polynomial(top, s), {self._polynomial(p, s): n for p, n in poles.items()})
 
     def _polynomial(self, element: Element | None, s: sp.Symbol) -> Poly:
-        if element is None or any(s in g.symbols and g.expr != s for g in element.generators):
-            raise Irreducible
-        by_power = {sum(n for _, n in monomial): value for monomial, value in element.separate([s])[0].items()}
-        powers = range(max(by_power, default=0) + 1)
-        return Poly.of(self.field, *(self.field.adopt(by_power[n]) if n in by_power else 0 for n in powers))
+        """A polynomial in s, with its coefficients in the field of the parameters."""
+        assert element is not None
+        if (polynomial := Poly.read(element, s)) is None:
+            raise Unreduced(element, " is not a polynomial in ", s)
+        return Poly.of(self.field, *(self.field.adopt(coefficient) for coefficient in polynomial))
 
     def _evaluated(self, combination: Reduced, s: sp.Symbol) -> Element:
         boundary, basics = combination
         for basic in basics:
-            if basic not in self._values:
-                self._values[basic] = self._value(basic, s)
-        return boundary + self.field.dot((weight, self._values[basic]) for basic, weight in basics.items())
+            self._letters.setdefault(basic, s)
+        return boundary + self.field.dot([(weight, self[basic]) for basic, weight in basics.items()])
 
-    def _value(self, basic: Basic, s: sp.Symbol) -> Element:
+    def value(self, member: Basic) -> Element:
         """In closed form if possible. One with irrational roots is named, so that the algebra stays rational."""
-        if basic.arc.square.degree <= 2 and (value := elementary(basic)) is not None:
+        arc, names = member.arc, self.field.names
+        if arc.square.degree <= 2 and (value := elementary(member)) is not None:
             return value
-        if basic.arc not in self._forms:
-            self._forms[basic.arc] = Legendre.of(basic.arc, self._atom)
-        form = self._forms[basic.arc]
-        if not form or not (terms := form.integral(basic)):
-            return self._named(basic, s, lambda: basic.to_sympy(s), self.field.zero)
+        if arc not in self._forms:
+            self._forms[arc] = Legendre.of(arc, self._atom)
+        form = self._forms[arc]
+        if not form or not (terms := form.integral(member)):
+            s = self._letters[member]
+            return self.named(member, names.numbered("I"), lambda: member.to_sympy(s), member.symbols)
         elliptic, rest = terms
-        return rest + (elliptic if form.rational else self._named(basic, s, elliptic.to_sympy, rest))
+        if form.rational:
+            return rest + elliptic
+        return self.named(member, names.numbered("I"), elliptic.to_sympy, member.symbols, known=rest)
 
-    def _named(self, basic: Basic, s: sp.Symbol, definition: Callable[[], sp.Expr], left_out: Element) -> Element:
-        def derivative(parameter: sp.Symbol) -> Element:
-            return self._evaluated(basic.diff(parameter), s) - left_out.diff(parameter)
-
-        return self.field.names.define(self.field.names.numbered("I"), definition, basic.symbols, derivative)
+    def derivative(self, member: Basic, parameter: sp.Symbol) -> Element:
+        return self._evaluated(member.diff(parameter), self._letters[member])
 
     def _atom(self, function: Any, *arguments: Element) -> Element:
         names, (*characteristic, m) = self.field.names, arguments
@@ -122,5 +122,5 @@ def _middle_power(polynomial: Element, parts: int) -> Element:
 
 def _radicand(root: Generator) -> Element:
     if root.function is not sp.exp or not root.relation or root.relation[0] != 2:
-        raise Irreducible
+        raise Unreduced("the integrand holds ", root.expr, ", which is not a square root")
     return root.relation[1]

@@ -9,39 +9,40 @@ from sympy.functions.elementary.trigonometric import TrigonometricFunction
 from symgeo.algebra import Element, Field
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain
+from symgeo.integrals.conditions import Unreduced, require
+from symgeo.integrals.explanation import Substitution
 
 MOST_HALF_PERIODS = 16
 
 
 @dataclass(frozen=True)
 class Algebraic:
-    """∫ integrand ds from `lower` to `upper`. The integrand's field is that of the parameters together with s."""
+    """∫ integrand ds from `lower` to `upper`. The integrand's field is that of the parameters together with s.
+
+    `steps` tells how s came from the declared variable.
+    """
 
     integrand: Element
     s: sp.Symbol
     lower: sp.Expr
     upper: sp.Expr
+    steps: tuple[Substitution, ...] = ()
 
     def diff(self, parameter: sp.Symbol) -> "Algebraic":
         return replace(self, integrand=self.integrand.diff(parameter))
 
 
-def field_over(field: Field, limits: tuple[sp.Tuple, ...], integrand: sp.Expr) -> Field:
-    """A field for the integrand, with the same exponentials as `field`."""
+def as_integrand(function: sp.Expr, limits: tuple[sp.Tuple, ...], field: Field) -> Element:
+    """`function` in a field that has the variables too, and the same exponentials as `field`."""
     space = field.space.extended({variable: Domain(lower, upper) for variable, lower, upper in limits})
-    while True:
-        field.units.outdated = False
-        inner = Field(space, field.units)
-        inner(integrand)
-        if not field.units.outdated:
-            return inner
+    return Field.suited_to([function], space, units=field.units)(function)
 
 
 def without_inner_integral(integral: sp.Integral, field: Field) -> sp.Integral:
     """The same value with one integration done, if one is over log(A + B cos u + C sin u). The simplest is taken."""
     if len(integral.limits) < 2 or not has_fixed_range(integral):
         return integral
-    integrand = field_over(field, integral.limits, integral.function)(integral.function)
+    integrand = as_integrand(integral.function, integral.limits, field)
     candidates = [
         sp.Integral(inner, *(other for other in integral.limits if other != limit))
         for limit in integral.limits
@@ -93,39 +94,37 @@ def _mean_logarithm(argument: Element, u: sp.Symbol, lower: sp.Expr, upper: sp.E
     return sp.log((a.to_sympy() + sp.sqrt((a**2 - b**2 - c**2).to_sympy())) / 2)
 
 
-def algebraic(integral: sp.Integral, field: Field) -> Algebraic | None:
+def algebraic(integral: sp.Integral, field: Field) -> Algebraic:
     """A single integral in its own variable, or over whole half-periods of an angle x in s = cos x."""
-    if len(integral.limits) != 1 or not has_fixed_range(integral):
-        return None
+    require(len(integral.limits) == 1, "more than one integration remains")
+    require(has_fixed_range(integral), "the limits are not finite numbers in rising order")
     function, (t, lower, upper) = integral.function, integral.limits[0]
     waves = [wave for wave in function.atoms(TrigonometricFunction) if wave.has(t)]
     if not waves:
-        return Algebraic(field_over(field, integral.limits, function)(function), t, lower, upper)
-    if (frequency := _frequency(integral, waves, field)) is None:
-        return None
+        return Algebraic(as_integrand(function, integral.limits, field), t, lower, upper)
+    frequency = _frequency(integral, waves, field)
     first, last = lower * frequency / sp.pi, upper * frequency / sp.pi
-    if ((last - first) / 2).is_Integer:
+    if ((last - first) / 2).is_Integer and _has_period(integral, 2 * sp.pi / frequency, field):
         # Whole periods may start anywhere.
-        first, last = (
-            (sp.S.Zero, last - first) if _has_period(integral, 2 * sp.pi / frequency, field) else (first, last)
-        )
-    if not (first.is_Integer and last.is_Integer and last - first <= MOST_HALF_PERIODS):
-        return None
+        first, last = sp.S.Zero, last - first
+    require(first.is_Integer and last.is_Integer, "the range is not made of whole half-periods")
+    require(last - first <= MOST_HALF_PERIODS, "the range has too many periods")
     s = sp.Symbol(unused_name("s", field.names.taken), real=True)
     pieces = [_half_period(function, waves, t, frequency, number, s) for number in range(first, last)]
     integrand = sp.Add(*pieces) / (frequency * sp.sqrt(1 - s) * sp.sqrt(1 + s))
-    if integrand.has(t):
-        return None
+    require(not integrand.has(t), "the integrand holds ", t, " outside its sines and cosines")
     limits = sp.Tuple(s, -1, 1)
-    return Algebraic(field_over(field, (limits,), integrand)(integrand), *limits)
+    cosine = sp.Eq(s, sp.cos(frequency * t), evaluate=False)
+    step = Substitution("on each half-period", cosine, s, Domain(sp.S.NegativeOne, sp.S.One))
+    return Algebraic(as_integrand(integrand, (limits,), field), s, sp.S.NegativeOne, sp.S.One, (step,))
 
 
-def _frequency(integral: sp.Integral, waves: list[sp.Expr], field: Field) -> sp.Expr | None:
+def _frequency(integral: sp.Integral, waves: list[sp.Expr], field: Field) -> sp.Expr:
     """The greatest common frequency of the waves, or twice that where they come in pairs, as in cos²t."""
     rates = [abs(wave.args[0].diff(integral.variables[0])) for wave in waves]
     ratios = [rate / rates[0] for rate in rates]
     if not (rates[0].is_number and all(ratio.is_Rational for ratio in ratios)):
-        return None
+        raise Unreduced("the sines and cosines have no common numerical period")
     common = rates[0] * reduce(sp.gcd, ratios)
     return 2 * common if _has_period(integral, sp.pi / common, field) else common
 
@@ -133,7 +132,7 @@ def _frequency(integral: sp.Integral, waves: list[sp.Expr], field: Field) -> sp.
 def _has_period(integral: sp.Integral, period: sp.Expr, field: Field) -> bool:
     t, function = integral.variables[0], integral.function
     change = function.subs(t, t + period) - function
-    return not field_over(field, (sp.Tuple(t, 0, 2 * period),), change)(change)
+    return not as_integrand(change, (sp.Tuple(t, 0, 2 * period),), field)
 
 
 def _half_period(

@@ -1,14 +1,14 @@
-"""Hermite's reduction: ∫ R(s) ds/√Q(s) as boundary terms plus a combination of finitely many basic integrals."""
+"""∫ R(s) ds/√Q(s) along an arc, as boundary terms plus a combination of finitely many basic integrals."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
-from operator import mul
+from functools import cached_property
 
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.algebra.hermite import Weight, hermite
 from symgeo.algebra.polynomial import Poly
 
 HALF = Fraction(1, 2)
@@ -28,7 +28,7 @@ class Arc:
 
     @cached_property
     def square(self) -> Poly:
-        return _product(self.field, self.radicands)
+        return Poly.product(self.field, self.radicands)
 
     @cached_property
     def cofactor(self) -> Poly | None:
@@ -80,36 +80,11 @@ Reduced = tuple[Element, dict[Basic, Element]]
 
 def reduced(arc: Arc, top: Poly, poles: Mapping[Poly, int]) -> Reduced:
     """∫ top ds/(Π pole^order √Q), as its boundary terms and the coefficient of each basic integral."""
-    field, left = arc.field, dict(poles)
-    boundary: list[Element] = []
+    reduction = hermite(top, poles, Weight.inverse_root(arc.square))
     basics: dict[Basic, Element] = {}
-    for pole, order in poles.items():
-        del left[pole]
-        others = _product(field, (other for other, count in left.items() for _ in range(count)))
-        branch = not arc.square % pole
-        for lower_order in range(order - (not branch), 0, -1):
-            part = top.over(others * _exact(arc, Poly.of(field, 1), pole, lower_order, branch), pole)
-            top = (top - others * _exact(arc, part, pole, lower_order, branch)) // pole
-            boundary.append(arc.boundary(part, pole, lower_order))
-        if not branch:
-            residue = top.over(others, pole)
-            top = (top - others * residue) // pole
-            basics |= _combination(arc, residue, pole)
-    one = Poly.of(field, 1)
-    while top and top.degree >= arc.square.degree - 1:
-        part = Poly.power(field, top.degree - arc.square.degree + 1)
-        exact = _exact(arc, part, one, 0, False)
-        scale = top[top.degree] / exact[top.degree]
-        top -= exact * scale
-        boundary.append(arc.boundary(part * scale, one, 0))
-    return field.sum(boundary), basics | _combination(arc, top, one)
-
-
-def _exact(arc: Arc, part: Poly, pole: Poly, order: int, branch: bool) -> Poly:
-    """N in d(part·√Q/pole^order) = N ds/(pole^(order + 1) √Q); one power of the pole cancels at a branch point."""
-    square = arc.square
-    top = (part.slope() * square + part * square.slope() * HALF) * pole - part * square * pole.slope() * order
-    return top // pole if branch else top
+    for pole, residue in [*reduction.residues.items(), (Poly.of(arc.field, 1), reduction.polynomial)]:
+        basics |= _combination(arc, residue, pole)
+    return arc.field.sum(arc.boundary(*term) for term in reduction.exact), basics
 
 
 def _combination(arc: Arc, top: Poly, pole: Poly) -> dict[Basic, Element]:
@@ -119,10 +94,6 @@ def _combination(arc: Arc, top: Poly, pole: Poly) -> dict[Basic, Element]:
         if (top.degree, pole.degree, square.degree) == (2, 0, 4):
             # Free of residues at infinity, this one is of the second kind and needs no Π.
             basis += Poly.of(arc.field, 0, square[3] / (2 * square[4]))
-        basics[Basic(arc, basis, pole)] = top[top.degree]
-        top -= basis * top[top.degree]
+        basics[Basic(arc, basis, pole)] = top.leading
+        top -= basis * top.leading
     return basics
-
-
-def _product(field: Field, factors: Iterable[Poly]) -> Poly:
-    return reduce(mul, factors, Poly.of(field, 1))
