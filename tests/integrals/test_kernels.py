@@ -1,0 +1,230 @@
+"""Each kernel and each substitution on random members of its class, against mpmath's quadrature.
+
+A member is (weight, factor, domain). The engine sees the parameters as symbols; numbers go in only at the end.
+"""
+
+import random
+
+import mpmath
+import pytest
+import sympy as sp
+from sympy import Rational, cos, exp, log, pi, sin, sqrt
+
+from symgeo.algebra import Field
+from symgeo.core.space import Domain, Space
+from symgeo.integrals import Diverges, integrate, kernels
+from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart
+from symgeo.integrals.conditions import Unreduced
+from symgeo.integrals.substitutions import RULES, substitutions
+from symgeo.integrals.weights import ingredients, log_size
+
+a, b = sp.symbols("a b", positive=True)
+m, p, x = sp.symbols("m p x", real=True)
+SPACE = Space({a: HALF_LINE, b: HALF_LINE, m: LINE, p: UNIT})
+SEEDS = range(6)
+
+
+def polynomial(rng, variable, degree=2):
+    return sp.Add(*(rng.choice([-2, -1, 1, 3]) * variable**n for n in range(rng.randint(1, degree) + 1)))
+
+
+def gamma_member(rng):
+    tilt = rng.choice([1, exp(-x), x**b, sqrt(x)])
+    return x ** (a - 1) * exp(-b * x) * (1 + x) ** rng.randint(0, 1), polynomial(rng, log(x)) * tilt, HALF_LINE
+
+
+def beta_member(rng):
+    weight = x ** rng.choice([a - 1, 0, sp.S.Half]) * (1 - x) ** rng.choice([b - 1, 0, 1])
+    # In the last three, single terms diverge or meet a pole of the gamma function.
+    factors = [log(x) * log(1 - x), (log(x) / (1 - x)) ** 2, (log(1 - x) + x) / x**2, log(1 - x) ** 2 / x]
+    return weight, rng.choice(factors) * polynomial(rng, x, 1), UNIT
+
+
+def gaussian_member(rng):
+    domain = rng.choice([LINE, HALF_LINE, UNIT])
+    square = rng.choice([0, a]) if domain == UNIT else a
+    return exp(m * x - square * x**2), polynomial(rng, x, 3) * rng.choice([1, exp(x), exp(-(x**2))]), domain
+
+
+def rational_member(rng):
+    domain = rng.choice([LINE, HALF_LINE, UNIT])
+    factors = [(x - m) ** 2 + a**2, x**2 + b, x**2 + x + 1]
+    if domain != LINE:
+        factors = [*factors[1:], x + a, x**2 + 3 * x + 1]
+    first, second = rng.sample(factors, 2)
+    return first ** -rng.randint(2, 3), polynomial(rng, x, 7 if domain == UNIT else 1) / second, domain
+
+
+def reciprocal_member(rng):
+    order = rng.choice([m, 1, -sp.S.Half])
+    return x ** (order - 1) * exp(-a * x - b / x), polynomial(rng, x) / x ** rng.randint(0, 2), HALF_LINE
+
+
+def circular_member(rng):
+    angle = 2 * pi * x * rng.randint(1, 2)
+    weight = exp(m * cos(angle) + rng.choice([0, b]) * sin(angle))
+    return weight, polynomial(rng, cos(angle)) * polynomial(rng, sin(angle)), UNIT
+
+
+def counting_member(rng):
+    weight, first, last = rng.choice(
+        [
+            (a**x / sp.factorial(x), 0, sp.oo),
+            (p**x * sp.gamma(x + a) / sp.factorial(x), 0, sp.oo),
+            (p**x * (x + b), 0, sp.oo),
+            (p**x / x, 1, sp.oo),
+            (a**x / (sp.factorial(x) * sp.factorial(40 - x)), 0, 40),
+        ]
+    )
+    return weight, polynomial(rng, x, 3), Domain(sp.S(first + rng.randint(0, 2)), sp.S(last), integer=True)
+
+
+def polylog_member(rng):
+    weight = rng.choice([1 - p * x, 1 + x, x + a]) ** -rng.randint(1, 3)
+    return weight, polynomial(rng, log(x), 3) * polynomial(rng, x) / (x + 2) ** rng.randint(0, 1), UNIT
+
+
+def harmonic_member(rng):
+    other = rng.choice([x**2 + b, 2 * x**2 + x + 1, (x - m) ** 2 + a**2])
+    return 1 / ((x - m) ** 2 + a**2), polynomial(rng, log(other), 1) + rng.randint(0, 1) / other, LINE
+
+
+def stieltjes_member(rng):
+    weight = exp(-a * x) / (2 * x + b) ** rng.randint(1, 3)
+    return weight, polynomial(rng, x, 4) / (x + 1) ** rng.randint(0, 2), HALF_LINE
+
+
+KERNEL_MEMBERS = {
+    kernels.GammaKernel: gamma_member,
+    kernels.BetaKernel: beta_member,
+    kernels.GaussianKernel: gaussian_member,
+    kernels.RationalKernel: rational_member,
+    kernels.ReciprocalKernel: reciprocal_member,
+    kernels.CircularKernel: circular_member,
+    kernels.CountingKernel: counting_member,
+    kernels.PolylogKernel: polylog_member,
+    kernels.HarmonicKernel: harmonic_member,
+    kernels.StieltjesKernel: stieltjes_member,
+}
+
+# For each rule, the weights that call for it, with the function whose polynomials are then integrated.
+RULE_MEMBERS = {
+    "an exponential as the variable": [
+        (exp(b * x) / (1 + exp(b * x)) ** (a + 2), x, LINE),
+        (exp(-b * x) * (1 - exp(-b * x)) ** a, x, HALF_LINE),
+    ],
+    "a power as the variable": [
+        (x**a * exp(-(x**b)), log(x), HALF_LINE),
+        (exp(-b / x) / x ** (a + 2), 1 / x, HALF_LINE),
+        ((1 - x**a) ** b, x, UNIT),
+    ],
+    "Euler's substitution": [
+        (exp(-a * sqrt((x - m) ** 2 + b**2)), x, LINE),
+        (exp(x - 2 * sqrt(x**2 + a**2)), x, LINE),
+    ],
+    "the logarithm as the variable": [
+        (exp(-a * (log(x) - m) ** 2), log(x), HALF_LINE),
+        (x**a * (-log(x)) ** b, log(x), UNIT),
+    ],
+    "the tangent as the variable": [
+        (1 / (2 + cos(2 * pi * x)), sin(2 * pi * x), UNIT),
+        (1 / (2 + sin(pi * x)), cos(pi * x), UNIT),
+    ],
+    "a Möbius map": [
+        (x**a / (x + b) ** (a + 4), x, HALF_LINE),
+        (exp(-a / x) / x**2, 1 / x, UNIT),
+        (x * (1 - (1 - x) ** a) ** b, x, UNIT),
+    ],
+    "one side of a centre": [
+        (exp(-a * sp.Abs(x - m)), x, LINE),
+        (exp(-a * (x - m) ** 4), x, LINE),
+        (exp(-sp.Abs(x - p)), x, UNIT),
+    ],
+    "the logarithm of a linear factor as the variable": [((x + b) ** a, x, UNIT), ((1 - p * x) ** m, x, UNIT)],
+}
+
+
+def random_point(rng):
+    drawn = {a: rng.randint(12, 25), b: rng.randint(12, 25), m: rng.randint(-15, 15), p: rng.randint(2, 6)}
+    return {symbol: Rational(2 * n + 1, 22) for symbol, n in drawn.items()}
+
+
+def quadrature(function, variable, domain, point, kinks=()):
+    f = sp.lambdify(variable, function.xreplace(point), "mpmath")
+    with mpmath.workdps(16):
+        if domain.integer:
+            return mpmath.fsum(f(mpmath.mpf(k)) for k in range(domain.lower, min(domain.upper, 150) + 1))
+        lower, upper = float(domain.lower), float(domain.upper)
+        inside = sorted({float(cut) for cut in (0, 0.5, 4, *kinks) if lower < cut < upper})
+        return mpmath.quad(f, [lower, *inside, upper], maxdegree=5)
+
+
+def value_at(element, point):
+    return complex(element.to_sympy().xreplace(point).evalf(20))
+
+
+def standard_chart(weight, factor, domain):
+    field = Field.suited_to([*ingredients(weight), factor], SPACE.extended({x: domain}))
+    return Chart.standard(log_size(weight, field), x, domain, SPACE), field(factor)
+
+
+def test_every_kernel_and_every_rule_has_members():
+    assert set(KERNEL_MEMBERS) == set(kernels.KERNELS)
+    assert set(RULE_MEMBERS) == set(RULES)
+    assert len({kind.name for kind in kernels.KERNELS}) == len(kernels.KERNELS)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", KERNEL_MEMBERS, ids=lambda kind: kind.__name__)
+def test_a_kernel_agrees_with_quadrature(kind, seed):
+    rng = random.Random(seed)
+    (weight, factor, domain), point = KERNEL_MEMBERS[kind](rng), random_point(rng)
+    chart, function = standard_chart(weight, factor, domain)
+    kernel, positive = kind(chart), []
+    value = kernel.integral(chart.pull(function), positive) * chart.field.powers.exp(kernel.log_scale)
+    assert all(value_at(need, point).real > 0 for need in positive)
+    assert value_at(value, point) == pytest.approx(quadrature(weight * factor, x, domain, point), rel=1e-7)
+
+
+@pytest.mark.parametrize(("rule", "number"), [(r, n) for r, cases in RULE_MEMBERS.items() for n in range(len(cases))])
+def test_a_substitution_keeps_the_integral(rule, number):
+    rng = random.Random(f"{rule} {number}")
+    (weight, argument, domain), point = RULE_MEMBERS[rule][number], random_point(rng)
+    factor = polynomial(rng, argument)
+    chart, function = standard_chart(weight, factor, domain)
+    expected = quadrature(weight * factor, x, domain, point, kinks=[point[m], point[p]])
+    moves = [charts for charts in substitutions(chart) if charts[0].rule == rule]
+    assert moves
+    for charts in moves:
+        integrands = [sp.exp(new.log_weight.to_sympy()) * new.pull(function).to_sympy() for new in charts]
+        total = sum(quadrature(f, new.u, new.domain, point) for f, new in zip(integrands, charts))
+        assert total == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("kind", kernels.KERNELS, ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("domain", [LINE, HALF_LINE, UNIT, Domain(sp.S.Zero, integer=True)])
+def test_a_kernel_that_declines_says_why(kind, domain):
+    chart, function = standard_chart(exp(-(x**4) - a * x), sp.atan(x), domain)
+    with pytest.raises(Unreduced, match=r"\w+ \w+"):
+        kind(chart).integral(chart.pull(function), [])
+
+
+@pytest.mark.parametrize(
+    ("weight", "factor", "domain"),
+    [
+        (exp(-a * x), 1 / x, HALF_LINE),
+        (exp(a * x**2), 1, LINE),
+        (1 / (x**2 + a), x**2, LINE),
+        (sp.S.One, (log(1 - x) - x) / x**2, UNIT),
+        (sp.S.One, (log(1 - x) + x) / x**3, UNIT),
+        ((1 + a) ** x, 1, Domain(sp.S.Zero, integer=True)),
+    ],
+)
+def test_divergence_is_seen(weight, factor, domain):
+    with pytest.raises(Diverges):
+        integrate(weight, [factor], {x: domain}, Field(SPACE))
+
+
+def test_cancellation_at_an_end_relaxes_the_condition():
+    (integral,) = integrate(x**m, [log(1 - x) + x + x**2 / 2], {x: UNIT}, Field(SPACE))
+    assert integral.conditions == (m > -4,)
