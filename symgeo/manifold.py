@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.assumptions import as_text
 from symgeo.core.formula import Formula
 from symgeo.families.calls import called_model
 from symgeo.families.derivation import Derivation
@@ -154,6 +155,10 @@ class Manifold:
     def conditions(self, quantity: str = "metric") -> tuple[sp.Rel, ...]:
         """What must hold, beyond the declared domains, for the quantity to exist."""
         return self.formula(quantity).conditions
+
+    def assumptions(self, quantity: str = "metric") -> tuple[str, ...]:
+        """What the quantity rests on that was not proved. `evaluate` checks each at its point."""
+        return as_text(self.formula(quantity).assumptions)
 
     def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
         """The quantity at a point, as SymPy floats that are right to `digits`."""

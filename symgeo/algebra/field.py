@@ -14,6 +14,7 @@ from symgeo.algebra.powers import Powers, Units
 from symgeo.algebra.probe import Probe
 from symgeo.algebra.ring import Generator, Monomial, Polynomial, Ring
 from symgeo.algebra.special import Special
+from symgeo.core.assumptions import open_ledger
 from symgeo.core.errors import MathError
 from symgeo.core.space import Space
 from symgeo.numerics.compiled import gaussian_tail
@@ -25,7 +26,7 @@ class Field:
     """Call it on a SymPy expression to get an `Element`. Signs, and so roots and logarithms, follow `space`."""
 
     def __init__(self, space: Space, units: Units | None = None, bindings: Bindings | None = None) -> None:
-        self.bindings = bindings or {}
+        self.bindings, self.ledger = bindings or {}, open_ledger()
         self.space, self.ring, self.units = space, Ring(), units or Units()
         self.zero, self.one = self(0), self(1)
         self.powers, self.angles, self.special = Powers(self), Angles(self), Special(self)

@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 import sympy as sp
 
+from symgeo.core.assumptions import Assumptions
+
 Index = tuple[int, ...]
 Conditions = tuple[sp.Rel, ...]
 T = TypeVar("T")
@@ -25,13 +27,15 @@ class Formula:
 
     `components` holds every non-zero component, those equal by symmetry too. They may use the symbols that `where`
     defines, each definition using only earlier ones. Whatever has no closed form is an `Integral` or a `Sum` in a
-    definition. `conditions` is what must hold, beyond the declared domains, for the quantity to exist.
+    definition. `conditions` is what must hold, beyond the declared domains, for the quantity to exist, and
+    `assumptions` what it rests on without proof.
     """
 
     shape: tuple[int, ...]
     components: Mapping[Index, sp.Expr]
     where: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
     conditions: Conditions = ()
+    assumptions: Assumptions = ()
 
     @property
     def closed_form(self) -> bool:

@@ -1,10 +1,12 @@
 """Everything that has been derived for one model. Each quantity is computed when first asked for, and then kept."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
+from symgeo.core.assumptions import Ledger
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import QUANTITIES, STANDARD
@@ -27,15 +29,17 @@ from symgeo.numerics.evaluation import evaluate_formulas
 class Derivation:
     def __init__(self, model: Model) -> None:
         self.model, self.repetition = model, model.source.repetition
+        self.ledger = Ledger(model.space)
         self.formulas: dict[tuple[str, sp.Expr | None], Formula] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         # FLINT's polynomials do not pickle. Finished formulas travel; the rest is derived again on demand.
-        return {"model": self.model, "repetition": self.repetition, "formulas": self.formulas}
+        return {name: getattr(self, name) for name in ("model", "repetition", "ledger", "formulas")}
 
     @cached_property
     def structure(self) -> Structure:
-        return self.model.structure()
+        with self.ledger.opened():
+            return self.model.structure()
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -62,7 +66,9 @@ class Derivation:
         alpha = self.model.alpha if alpha is None else exact_value(alpha)
         alpha = alpha if quantity.startswith("alpha_") else None
         if (quantity, alpha) not in self.formulas:
-            self.formulas[quantity, alpha] = self._derived(quantity, alpha)
+            with self.ledger.opened():
+                derived = self._derived(quantity, alpha)
+            self.formulas[quantity, alpha] = replace(derived, assumptions=self.ledger.entries)
         return self.formulas[quantity, alpha]
 
     def _derived(self, quantity: str, alpha: sp.Expr | None) -> Formula:

@@ -3,19 +3,24 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 
 import mpmath
 import sympy as sp
 
+from symgeo.core.assumptions import Assumption
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.functions import Partial, substitute
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number
+from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Program, Undefined
 
 MOST_DIGITS, MOST_DIGITS_WITH_INTEGRALS = 1000, 100
+# An assumed equation must hold to this many digits more than were asked for.
+SPARE_DIGITS = 4
 # A limit is approached in this many steps, and may hide poles up to this order that cancel.
 LIMIT_STEPS, HIDDEN_ORDER = 4, 12
 
@@ -32,6 +37,7 @@ def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, d
     for condition in conditions:
         if not holds(condition, point):
             raise MathError(f"the quantity exists only where {condition}, which fails at {written_point(point)}")
+    require_assumptions((a for formula in formulas for a in formula.assumptions), space, point, digits)
 
     entries = list(dict.fromkeys(entry for formula in formulas for entry in formula.components.values()))
     definitions, polynomials = _split(entries, {name: body for f in formulas for name, body in f.where}, point)
@@ -43,9 +49,30 @@ def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, d
         for entry, polynomial in zip(entries, polynomials)
     }
     return [
-        Formula(f.shape, {i: numbers[e] for i, e in f.components.items() if numbers[e] != 0}, (), f.conditions)
+        replace(f, components={i: numbers[e] for i, e in f.components.items() if numbers[e] != 0}, where=())
         for f in formulas
     ]
+
+
+def require_assumptions(assumptions: Iterable[Assumption], space: Space, point: Point, digits: int = 15) -> None:
+    """Refuse a point at which something that was assumed is seen to be false."""
+    for assumption in dict.fromkeys(assumptions):
+        if not (assumption.test(point) if assumption.test else _stands(assumption, space, point, digits)):
+            raise MathError(f"at {written_point(point)} it is not true, as was assumed, that {assumption}")
+
+
+def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> bool:
+    relation, variables = assumption.relation, {x: domain.substituted(point) for x, domain in assumption.variables}
+    places = sample_points(Space(variables), 3) if variables else [{}]
+    if not isinstance(relation, sp.Eq):
+        return all(holds(relation, point | place) for place in places)
+    digits = min(digits + SPARE_DIGITS, MOST_DIGITS_WITH_INTEGRALS)
+    sides = [Formula((), {(): side}) for side in relation.args]
+    for place in places:
+        left, right = (side.to_sympy() for side in evaluate_formulas(sides, space, point | place, digits))
+        if abs(left - right) > abs(right) / 10 ** (digits - 1):
+            return False
+    return True
 
 
 def holds(condition: sp.Rel, point: Point) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from symgeo.core.assumptions import as_text
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import QUANTITIES
@@ -71,15 +72,14 @@ def growing_reports(
     if explain:
         with_cubic = only is None or any(name in QUANTITIES and QUANTITIES[name].needs_cubic for name in only)
         topics.append(explanation_section(model, with_cubic))
-    yield replace(report, sections=tuple(topics))
+    yield replace(report, sections=tuple(topics), assumptions=as_text(derivation.ledger.entries))
 
 
 def _extended(report: Report, formulas: dict[str, Formula]) -> Report:
     closed_form = report.closed_form and all(formula.closed_form for formula in formulas.values())
     if report.point is not None:
         values = evaluate_formulas(list(formulas.values()), report.model.space, report.point, report.digits)
-        formulas = {
-            name: replace(value, conditions=formula.conditions)
-            for (name, formula), value in zip(formulas.items(), values)
-        }
-    return replace(report, formulas={**report.formulas, **formulas}, closed_form=closed_form)
+        formulas = dict(zip(formulas, values))
+    assumed = as_text(assumption for formula in formulas.values() for assumption in formula.assumptions)
+    assumptions = tuple(dict.fromkeys([*report.assumptions, *assumed]))
+    return replace(report, formulas={**report.formulas, **formulas}, closed_form=closed_form, assumptions=assumptions)

@@ -15,7 +15,7 @@ from symgeo.reports.components import Components, independent_components, with_n
 from symgeo.reports.conventions import IN_ORDER, conventions, notation
 from symgeo.reports.labels import Labels
 from symgeo.reports.report import Report
-from symgeo.reports.section import Equation, Section, Sentence
+from symgeo.reports.section import Equation, Section, Sentence, assumed
 
 Item = Sentence | Equation
 LONGEST_LINE_ELEMENT = 21
@@ -111,6 +111,7 @@ def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
     if not report.closed_form:
         remains = "named below" if report.point is None else "evaluated numerically"
         yield Sentence(f"No closed form was found: the integrals or sums that remain are {remains}.")
+    yield from assumed(report.assumptions)
     if report.incomplete:
         yield Sentence(f"This report is incomplete: {report.incomplete}.")
     if report.missing:

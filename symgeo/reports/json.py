@@ -47,6 +47,7 @@ def write_report(report: Report) -> str:
     data |= {
         "where": list(where.items()),
         "closed_form": report.closed_form,
+        "assumptions": report.assumptions,
         "conditions": {name: value["conditions"] for name, value in indexed.items()}
         | {name: formula.conditions for name, formula in formulas.items()},
         "quantities": indexed

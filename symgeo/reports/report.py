@@ -29,3 +29,4 @@ class Report:
     incomplete: str = ""
     sections: tuple[Section, ...] = ()
     log_normalizer: Formula | None = None
+    assumptions: tuple[str, ...] = ()

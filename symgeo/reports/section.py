@@ -1,6 +1,6 @@
 """A titled part of a report, as plain data that every format can write, and the symbols of index notation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,3 +39,8 @@ class Section:
         for item in self.items:
             parts = item.parts if isinstance(item, Sentence) else (item.lhs, item.rhs)
             yield from (part for part in parts if not isinstance(part, str))
+
+
+def assumed(assumptions: Sequence[str]) -> list[Sentence]:
+    """The one line that a report gives to what was not proved."""
+    return [Sentence(f"Assumed without proof: {'; '.join(assumptions)}.")] if assumptions else []

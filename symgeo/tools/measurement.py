@@ -1,7 +1,7 @@
 """A divergence, an entropy or a distance as it is handed to the user, and the arguments that all three take."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -22,13 +22,14 @@ class Measurement:
     where only a number could be found. `value` is infinite, zero, or a Float whose every digit is right.
 
     `conditions` is what must hold, beyond the declared domains, for the formula. `note` says what else a reader
-    should know.
+    should know, and `assumptions` what the result rests on without proof.
     """
 
     formula: sp.Expr | None
     value: sp.Expr | None = None
     conditions: tuple[sp.Rel, ...] = ()
     note: str = ""
+    assumptions: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def closed_form(self) -> bool:

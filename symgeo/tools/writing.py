@@ -8,7 +8,7 @@ import sympy as sp
 from symgeo.core.pair import Pair
 from symgeo.families.model import Model
 from symgeo.reports import render_sections
-from symgeo.reports.section import Equation, Section, Sentence
+from symgeo.reports.section import Equation, Section, Sentence, assumed
 from symgeo.tools.measurement import Measurement
 
 if TYPE_CHECKING:
@@ -23,7 +23,12 @@ def write_measurement(result: Measurement, model: Model, measure: str, kind: str
     induced = {name: getattr(result, name) for name in ("standard_f", "alpha") if hasattr(result, name)}
     if format == "json":
         data = {"formula": result.formula, "value": _decimal(result.value), "closed_form": result.closed_form}
-        data |= {"conditions": list(result.conditions), "note": result.note, **induced}
+        data |= {
+            "conditions": list(result.conditions),
+            "assumptions": result.assumptions,
+            "note": result.note,
+            **induced,
+        }
         return render_sections([Section(key, "", value=value) for key, value in data.items()], format, symbols=symbols)
     letter = sp.Symbol(_LETTERS[measure] if _LETTERS[measure] not in model.names else measure)
     items: list[Sentence | Equation] = [
@@ -35,6 +40,7 @@ def write_measurement(result: Measurement, model: Model, measure: str, kind: str
     if induced.get("alpha") is not None:
         items.append(Equation(sp.Symbol("f"), induced["standard_f"], "In standard form,"))
         items.append(Sentence("It gives the Fisher metric, and the α-connection with α = ", induced["alpha"], "."))
+    items += assumed(result.assumptions)
     items += [Sentence(result.note)] if result.note else []
     title = f"{_KINDS.get(kind and kind.lower()) or str(kind).title()} {measure}"
     return render_sections([Section(measure, title, tuple(items))], format, title=model.name, symbols=symbols)
