@@ -100,9 +100,9 @@ class Display:
             elif (
                 negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators)
             ):
-                self._signs[factor] = factor.sign() or self._leading_sign(factor)
+                self._signs[factor] = self.field.probe.common_sign(factor) or self._leading_sign(factor)
             elif negative and len(coefficients) <= LONGEST_UNGROUPED:
-                self._signs[factor] = -1 if self.field.probe.is_negative_at_first_point(factor) else 1
+                self._signs[factor] = -1 if next(self.field.probe.values(factor, 1)) < 0 else 1
             else:
                 self._signs[factor] = -1 if 2 * negative > len(coefficients) else 1
         return self._signs[factor]

@@ -180,13 +180,30 @@ class Element:
             for exponents, coefficient in part.terms()
         ]
 
+    def coefficients(self, generator: Generator) -> list["Element"]:
+        """Those of the numerator as a polynomial in one generator, from the constant term on."""
+        groups = self.field.ring.collect(self.top, {generator}.__contains__)
+        by_power = {sum(n for _, n in monomial): Element(self.field, top, {}) for monomial, top in groups.items()}
+        return [by_power.get(power, self.field.zero) for power in range(max(by_power, default=0) + 1)]
+
     def sign(self) -> int | None:
-        """+1 or −1 if that is the sign throughout the space, 0 for zero, and otherwise None."""
-        return self.field.probe.sign(self)
+        """+1 or −1 if that is proved to be the sign throughout the space, 0 for zero, and None if it is unknown."""
+        return self.field.signs(self)
+
+    def likely_sign(self) -> int | None:
+        """The sign at every sample. It may choose between ways that are equally right, and nothing else."""
+        return self.sign() or self.field.probe.common_sign(self)
+
+    def presumed_sign(self, meaning: str) -> int | None:
+        """The likely sign, listed as an assumption unless it is proved."""
+        if (sign := self.sign()) is None and (sign := self.likely_sign()):
+            claim = sp.Ge((self * sign).formula().to_sympy(), 0, evaluate=False)
+            self.field.ledger.assume(meaning, claim, self.field.space)
+        return sign
 
     def vanishes(self) -> bool:
-        """Zero, also by an identity that the generators do not know."""
-        return not self or self.field.probe.vanishes(self)
+        """Zero, also by an identity that the generators do not know. One that is not proved is listed as assumed."""
+        return not self or self.field.vanishes(self)
 
     def to_sympy(self) -> sp.Expr:
         return self.field.display(self)

@@ -13,7 +13,9 @@ from symgeo.algebra.names import Names
 from symgeo.algebra.powers import Powers, Units
 from symgeo.algebra.probe import Probe
 from symgeo.algebra.ring import Generator, Monomial, Polynomial, Ring
+from symgeo.algebra.signs import Signs
 from symgeo.algebra.special import Special
+from symgeo.algebra.zeros import vanishes
 from symgeo.core.assumptions import open_ledger
 from symgeo.core.errors import MathError
 from symgeo.core.space import Space
@@ -31,6 +33,7 @@ class Field:
         self.zero, self.one = self(0), self(1)
         self.powers, self.angles, self.special = Powers(self), Angles(self), Special(self)
         self.probe, self.display, self.names = Probe(self), Display(self), Names(self)
+        self.signs = Signs(self)
         self.known: dict[sp.Basic, Element] = {}
         self.reciprocals: dict[int, Element | None] = {}
         self._factors: dict[int, Element] = {}
@@ -94,6 +97,9 @@ class Field:
             if (element := rules.convert(expr)) is not None:
                 return element
         return self.special.convert(expr)
+
+    def vanishes(self, element: Element) -> bool:
+        return vanishes(element)
 
     def new(self, generator: Generator) -> Element:
         return Element(self, self.ring.add(generator), {})

@@ -55,6 +55,24 @@ def _shortest_pivot(rows: list[list[Element]], pivots: dict[int, int], width: in
     return next(((i, c) for i, c in places if not rows[i][c].vanishes()), None)
 
 
+def diagonalised(form: Matrix) -> list[Element]:
+    """The diagonal of a symmetric matrix in a basis that leaves nothing else. Its signs are the signature."""
+    if not form:
+        return []
+    span = range(len(form))
+    pivot = next((i for i in span if not form[i][i].vanishes()), None)
+    if pivot is not None:
+        rest = [i for i in span if i != pivot]
+        complement = [[form[i][j] - form[i][pivot] * form[pivot][j] / form[pivot][pivot] for j in rest] for i in rest]
+        return [form[pivot][pivot], *diagonalised(complement)]
+    other = next((j for j in span if not form[0][j].vanishes()), None)
+    if other is None:
+        return [form[0][0].field.zero] * len(form)
+    # The sum of two null vectors that are not orthogonal is not null.
+    rows = [[a + b for a, b in zip(form[0], form[other])], *form[1:]]
+    return diagonalised([[row[0] + row[other], *row[1:]] for row in rows])
+
+
 def with_identity(matrix: Matrix) -> list[list[Element]]:
     field = matrix[0][0].field
     return [[*row, *(field(int(i == j)) for j in range(len(matrix)))] for i, row in enumerate(matrix)]

@@ -20,10 +20,16 @@ class Names:
         self.taken = {symbol.name for symbol in field.space.domains}
         self.exact: dict[Generator, Element] = {}
         self._definitions: dict[sp.Symbol, Callable[[], sp.Expr]] = {}
+        self._in_full: dict[Generator, Element] = {}
         self._abbreviations: dict[Element, Element] = {}
 
     def __contains__(self, generator: Generator) -> bool:
         return generator.expr in self._definitions
+
+    @property
+    def has_unknowns(self) -> bool:
+        """Whether some name is more than an abbreviation."""
+        return len(self._definitions) > len(self.exact)
 
     def numbered(self, stem: str) -> str:
         return next(name for number in count(1) if (name := f"{stem}_{number}") not in self.taken)
@@ -56,10 +62,15 @@ class Names:
 
     def written_out(self, element: Element) -> Element:
         """`element` with every abbreviation replaced by what it stands for."""
-        images = {g: self.written_out(self.exact[g]) for g in element.generators if g in self.exact}
+        images = {g: self._written_out(g) for g in element.generators if g in self.exact}
         if not images:
             return element
         return self.field.adopt(element, {g: self.field.element(g) for g in element.generators} | images)
+
+    def _written_out(self, abbreviation: Generator) -> Element:
+        if abbreviation not in self._in_full:
+            self._in_full[abbreviation] = self.written_out(self.exact[abbreviation])
+        return self._in_full[abbreviation]
 
     def where(self, expressions: Iterable[sp.Expr]) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
         """The definitions that the expressions need, each after those it uses."""

@@ -43,7 +43,8 @@ class Powers:
         field = self.field
         if expr is sp.E or isinstance(expr, sp.exp):
             return self.exp(field(expr.as_base_exp()[1]))
-        if expr.is_Pow and field(expr.base).sign() != -1:
+        # A whole power has a value for a negative base too, so there the base must be known to be positive.
+        if expr.is_Pow and field(expr.base).sign() in ((0, 1) if expr.exp.is_integer else (0, 1, None)):
             return field.power(field(expr.base), field(expr.exp))
         if isinstance(expr, sp.log) and field(expr.args[0]).sign() not in (0, -1):
             return self.log(field(expr.args[0]))

@@ -1,27 +1,28 @@
-"""Numerical looks at exact elements, in ball arithmetic: their sign over the space, and hidden zeros."""
+"""Exact elements in ball arithmetic at seeded points. What is seen there can refute a claim, and never proves one."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import flint
-import mpmath
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator, Polynomial
-from symgeo.numerics.compiled import compile_mpmath
-from symgeo.numerics.points import CLOUD_DIGITS, CLOUD_SIZE, cloud_point
+from symgeo.numerics.enclosing import compile_balls
+from symgeo.numerics.enclosure import enclose
+from symgeo.numerics.points import CLOUD_SIZE, cloud_point
 
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
 
 Ball = Any
 BITS = 200
-# What a generator's value may be off by, relatively. It leaves room for cancellation inside its argument.
-UNCERTAINTY = flint.arb(1, 10.0 ** (8 - CLOUD_DIGITS))
-POINTS_FOR_ZERO = 6
+# A zero must show at half of these points, with this many bits cancelled.
+POINTS_FOR_ZERO, CANCELLED_BITS = 24, 100
+CELLS_FOR_PROOF, CELLS_FOR_SEARCH = 60, 600
 
 
 class Probe:
@@ -29,69 +30,81 @@ class Probe:
         self.field = field
         self._values: dict[tuple[Generator, int], Ball] = {}
         self._functions: dict[Generator, Any] = {}
-        self._signs: dict[Element, int | None] = {}
+        self._evaluable: dict[Generator, bool] = {}
 
-    def sign(self, element: Element) -> int | None:
-        if (value := element.rational) is not None:
-            return (value > 0) - (value < 0)
-        if element not in self._signs:
-            self._signs[element] = self._evident_sign(element) or self._sampled_sign(element)
-        return self._signs[element]
-
-    def _evident_sign(self, element: Element) -> int | None:
-        """The sign, if above and below the line all terms share one."""
-        sign, ring = 1, self.field.ring
-        odd = [ring.factor(number) for number, power in element.bottom.items() if power % 2]
-        for polynomial in [element.top, *odd]:
-            terms = list(ring.terms(polynomial))
-            signs = {1 if coefficient > 0 else -1 for _, coefficient in terms}
-            if len(signs) > 1 or not all(g.positive or n % 2 == 0 for monomial, _ in terms for g, n in monomial):
-                return None
-            sign *= signs.pop()
-        return sign
-
-    def _sampled_sign(self, element: Element) -> int | None:
-        if not all(map(self._computable, element.generators)):
+    def common_sign(self, element: Element) -> int | None:
+        """The one sign that is seen."""
+        if not self.can_evaluate(element):
             return None
-        domains = self.field.space.domains
-        # On the integers a single zero counts; on the reals it is a set of measure zero.
-        discrete = any(domains[symbol].integer for symbol in element.symbols)
-        signs = set()
+        seen = set()
         for value in self.values(element, CLOUD_SIZE if element.symbols else 1):
-            if value > 0 or value < 0:
-                signs.add(1 if value > 0 else -1)
-            elif discrete and value.is_finite():
+            seen.add(1 if value > 0 else -1 if value < 0 else 0)
+            if seen >= {1, -1}:
                 return None
-            if len(signs) > 1:
-                return None
-        return signs.pop() if signs else None
+        # On the integers a single zero counts; on the reals it is a set of measure zero.
+        return None if 0 in seen and self.field.signs.may_vanish(element) else sum(seen) or None
 
-    def vanishes(self, element: Element) -> bool:
-        """Whether the element is zero to working precision at every one of several points."""
-        generators = element.generators
-        if all(generator.expr.is_Symbol and generator not in self.field.names.exact for generator in generators):
-            return False
-        points = CLOUD_SIZE if any(generator.function is sp.sign for generator in generators) else POINTS_FOR_ZERO
-        seen = 0
-        for value in self.values(element.numerator, points):
-            if value > 0 or value < 0:
-                return False
-            seen += value.is_finite()
-        return seen >= POINTS_FOR_ZERO / 2
+    def looks_zero(self, polynomial: Element) -> bool:
+        """Whether its terms cancel to working precision wherever they have values."""
+        evaluate, evidence = self._evaluator(polynomial.top), 0
+        for point in range(POINTS_FOR_ZERO):
+            with flint.ctx.workprec(BITS):
+                terms = evaluate(point)
+                total = sum(terms, flint.arb(0))
+                if total > 0 or total < 0:
+                    return False
+                evidence += bool(
+                    abs(total) <= sum(map(abs, terms)) / 2**CANCELLED_BITS or total.rad() < 2.0**-CANCELLED_BITS
+                )
+        return evidence >= POINTS_FOR_ZERO / 2
 
     def looks_constant(self, element: Element) -> bool:
         first, second = self.values(element, 2)
         return bool(first.is_finite() and second.is_finite() and first.overlaps(second))
 
     def negative_place(self, element: Element) -> dict[sp.Symbol, Any] | None:
-        """A point of the cloud at which the element is negative."""
-        if self.sign(element) == 1 or not all(map(self._computable, element.generators)):
+        """A point at which the element is proved negative, from the cloud or from a bisection of the space."""
+        space = self.field.space
+        if element.sign() == 1 or not self.can_evaluate(element):
             return None
-        places = (i for i, value in enumerate(self.values(element, CLOUD_SIZE)) if value < 0)
-        return next((cloud_point(self.field.space, i) for i in places), None)
+        for number, value in enumerate(self.values(element, CLOUD_SIZE)):
+            if value < 0:
+                return cloud_point(space, number)
+        if space.assume or any(domain.free_symbols for domain in space.domains.values()):
+            return None
+        return self._enclosure(element, CELLS_FOR_SEARCH).negative_place
 
-    def is_negative_at_first_point(self, element: Element) -> bool:
-        return bool(next(self.values(element, 1)) < 0)
+    def encloses_above_zero(self, element: Element) -> bool:
+        """This alone is a proof: the balls of a constant, or of cells that cover a bounded box."""
+        domains = self.field.space.domains
+        if not self.can_evaluate(element):
+            return False
+        if not element.symbols:
+            return bool(next(self.values(element, 1)) > 0)
+        ends = [end for symbol in element.symbols for end in (domains[symbol].lower, domains[symbol].upper)]
+        return (
+            all(end.is_number and end.is_finite for end in ends) and self._enclosure(element, CELLS_FOR_PROOF).positive
+        )
+
+    def _enclosure(self, element: Element, budget: int) -> Any:
+        box = {symbol: domain for symbol, domain in self.field.space.domains.items() if symbol in element.symbols}
+        written = self.field.names.written_out(element)
+        above, below = written.top, self.field.ring.expand(written.bottom)
+        return enclose(self._plainly(above) / self._plainly(below), box, budget)
+
+    def _plainly(self, polynomial: Polynomial) -> sp.Expr:
+        """`to_sympy` would ask for signs in its turn."""
+        terms = self.field.ring.terms(polynomial)
+        return sp.Add(*(sp.Mul(sp.Rational(int(c.p), int(c.q)), *(g.expr**n for g, n in m)) for m, c in terms))
+
+    def rational_ends(self, constant: Generator, grain: Fraction) -> tuple[Fraction, Fraction] | None:
+        """Multiples of `grain` strictly below and above a constant."""
+        if not self._can_evaluate(constant):
+            return None
+        with flint.ctx.workprec(BITS):
+            steps = (self._value(constant, 0) * grain.denominator / grain.numerator).floor()
+        whole = steps.unique_fmpz() if abs(steps) < 2**64 else None
+        return None if whole is None else ((int(whole) - 1) * grain, (int(whole) + 1) * grain)
 
     def values(self, element: Element, count: int, first: int = 0) -> Iterator[Ball]:
         """The values at the first points of the space's cloud; not finite where there is no real value."""
@@ -102,28 +115,36 @@ class Probe:
             with flint.ctx.workprec(BITS):
                 value = flint.arb(1)
                 for evaluate, power in evaluators:
-                    value *= evaluate(point) ** power
+                    total = sum(evaluate(point), flint.arb(0))
+                    value *= total if power == 1 else total**power
             yield value
 
-    def _evaluator(self, polynomial: Polynomial) -> Any:
+    def _evaluator(self, polynomial: Polynomial) -> Callable[[int], list[Ball]]:
+        """The value of each term."""
         generators, terms = self.field.ring.degrees(polynomial), list(self.field.ring.terms(polynomial))
 
-        def evaluate(point: int) -> Ball:
-            values = {generator: self._value(generator, point) for generator in generators}
-            total = flint.arb(0)
+        def evaluate(point: int) -> list[Ball]:
+            values, products = {generator: self._value(generator, point) for generator in generators}, []
             for monomial, term in terms:
                 for generator, power in monomial:
-                    term = values[generator] ** power * term
-                total += term
-            return total
+                    term = (values[generator] if power == 1 else _power(values[generator], power)) * term
+                products.append(flint.arb(term))
+            return products
 
         return evaluate
 
-    def _computable(self, generator: Generator) -> bool:
-        if generator in self.field.names.exact:
-            return all(map(self._computable, self.field.names.exact[generator].generators))
-        expr = generator.expr
-        return expr.free_symbols <= self.field.space.domains.keys() and not expr.has(AppliedUndef, sp.Integral, sp.Sum)
+    def can_evaluate(self, element: Element) -> bool:
+        return all(map(self._can_evaluate, element.generators))
+
+    def _can_evaluate(self, generator: Generator) -> bool:
+        if generator not in self._evaluable:
+            expr, exact = generator.expr, self.field.names.exact
+            if generator in exact:
+                self._evaluable[generator] = self.can_evaluate(exact[generator])
+            else:
+                declared = expr.free_symbols <= self.field.space.domains.keys()
+                self._evaluable[generator] = declared and not expr.has(AppliedUndef, sp.Integral, sp.Sum)
+        return self._evaluable[generator]
 
     def _value(self, generator: Generator, point: int) -> Ball:
         if (generator, point) not in self._values:
@@ -131,26 +152,23 @@ class Probe:
         return self._values[generator, point]
 
     def _compute(self, generator: Generator, point: int) -> Ball:
-        space, exact = self.field.space, self.field.names.exact
+        exact = self.field.names.exact
         if generator in exact:
             return next(self.values(exact[generator], 1, point))
-        if generator.expr in space.domains:
-            return flint.arb(cloud_point(space, point)[generator.expr])
         if generator not in self._functions:
             symbols = list(generator.expr.free_symbols)
-            function = compile_mpmath([generator.expr], symbols) if self._computable(generator) else None
+            function = compile_balls([generator.expr], symbols) if self._can_evaluate(generator) else None
             self._functions[generator] = symbols, function
         symbols, function = self._functions[generator]
         if function is None:
             # Any value serves for an independent quantity; at worst a hidden zero stays hidden.
             return flint.arb(random.Random(f"{generator.index} {point}").uniform(1, 2))
-        try:
-            with mpmath.workdps(CLOUD_DIGITS):
-                value = function(*(cloud_point(space, point)[symbol] for symbol in symbols))[0]
-        except (ArithmeticError, ValueError, TypeError, mpmath.libmp.NoConvergence):
+        place = cloud_point(self.field.space, point) if symbols else {}
+        if place is None:
             return flint.arb.nan()
-        if isinstance(value, mpmath.mpc) and not value.imag:
-            value = value.real
-        if not isinstance(value, mpmath.mpf) or not mpmath.isfinite(value):
-            return flint.arb.nan()
-        return flint.arb(value) * UNCERTAINTY
+        return function(*(flint.arb(place[symbol]) for symbol in symbols))[0]
+
+
+def _power(ball: Ball, exponent: int) -> Ball:
+    """FLINT's own power has no value for a ball around zero."""
+    return ball * _power(ball, exponent - 1) if ball.contains(0) and exponent else ball**exponent

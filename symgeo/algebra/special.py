@@ -121,7 +121,15 @@ class Special:
             if definition is not None:
                 return self.field(definition)
         shifted = self._shifted(entry, arguments, orders)
-        return self._generator(entry, arguments, orders) if shifted is None else shifted
+        if shifted is None:
+            return self._generator(entry, arguments, orders)
+        # Beyond one term, a recurrence hides the sign that the function is known to have.
+        if not any(orders) and _span(entry) > 1 and self._is_positive(entry, self._written(arguments)):
+            self.field.signs.learn(shifted)
+        return shifted
+
+    def _is_positive(self, entry: Entry, arguments: tuple[sp.Expr, ...]) -> bool:
+        return any(_is_above_zero(known) and self._hold(known.when, {}) for known in entry.ranges(*arguments))
 
     def _shifted(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element | None:
         """The function by one step of its recurrence towards the anchor. None if it is there, or no step is safe."""
@@ -180,7 +188,7 @@ class Special:
             if Partial.of(expr) != call:
                 return self.field(expr)
             if not (positive or any(orders)):
-                positive = any(_is_above_zero(r) and self._hold(r.when, {}) for r in entry.ranges(*call.arguments))
+                positive = self._is_positive(entry, call.arguments)
             if entry.rate:
                 generator = Generator(expr, _symbols(arguments), lambda s: self.field(derivative(expr, s)), positive)
                 self._atoms[key] = self.field.new(generator)

@@ -60,6 +60,12 @@ class Density(Distribution):
         variables = {x: domain.substituted(values) for x, domain in self.variables.items()}
         return Density(substitute(self.formula, values), variables, self.normalize)
 
+    def integral(self, integrand: sp.Expr) -> sp.Expr:
+        """Over the support, as it is written."""
+        for x, domain in reversed(list(self.variables.items())):
+            integrand = (sp.Sum if domain.integer else sp.Integral)(integrand, (x, domain.lower, domain.upper))
+        return integrand
+
     def pulled_back(self, images: Images, space: Space) -> "Density":
         return self.substituted(images)
 

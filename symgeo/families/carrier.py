@@ -11,6 +11,7 @@ from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditions, Formula
 from symgeo.core.functions import substitute
 from symgeo.core.space import Space
+from symgeo.families.densities.validity import place_of_negative
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor
@@ -27,7 +28,9 @@ def check_range(model: Model, images: Images, ambient: Space) -> None:
     for relation in ambient.inequalities:
         margin = _margin(field, relation, images)
         strict = relation.rel_op in ("<", ">")
-        if margin is not None and (field.probe.negative_place(margin) or (strict and margin.vanishes())):
+        if margin is not None and (
+            place_of_negative(margin, "the new coordinates stay in the family") or (strict and margin.vanishes())
+        ):
             given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
             raise MathError(
                 f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"

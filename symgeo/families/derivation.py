@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from symgeo.core.assumptions import Ledger
+from symgeo.core.assumptions import Ledger, as_text
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import QUANTITIES, STANDARD
@@ -24,6 +24,7 @@ from symgeo.geometry.recognition.facts import Recognition, recognise
 from symgeo.geometry.sectional import coordinate_planes
 from symgeo.geometry.structure import Structure
 from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.points import sample_points
 
 
 class Derivation:
@@ -38,6 +39,9 @@ class Derivation:
 
     @cached_property
     def structure(self) -> Structure:
+        if self.model.space.assume:
+            # In an empty space anything can be proved.
+            sample_points(self.model.space, 1)
         with self.ledger.opened():
             return self.model.structure()
 
@@ -84,9 +88,9 @@ class Derivation:
 
     @cached_property
     def recognition(self) -> Recognition:
-        if self.repetition:
-            return recognise(CopiesCurvature(self.copies, self.model.alpha))
-        return recognise(FixedCurvature(self.geometry))
+        with self.ledger.opened():
+            space = CopiesCurvature(self.copies, self.model.alpha) if self.repetition else FixedCurvature(self.geometry)
+            return replace(recognise(space), assumptions=as_text(self.ledger.entries))
 
     def evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
         if self.repetition:

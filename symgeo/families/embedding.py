@@ -6,6 +6,7 @@ from itertools import product
 import sympy as sp
 
 from symgeo.algebra import Element
+from symgeo.core.assumptions import open_ledger
 from symgeo.core.declarations import Images
 from symgeo.core.formula import Formula
 from symgeo.families.carrier import Carrier, check_range
@@ -19,12 +20,14 @@ Vector = dict[int, Element]
 def embedding_curvature(model: Model, images: Images, whole: Model, alpha: sp.Expr) -> Formula:
     """|H|² = g^ac g^bd ⟨H_ab, H_cd⟩, where H_ab is the normal part of ∇_a B_b, for the tangents B_a^i = ∂_aθ^i."""
     check_range(model, images, whole.space)
-    ambient = Geometry(whole.structure())
+    with open_ledger().through(dict(images), whole.space).opened():
+        ambient = Geometry(whole.structure())
+        raised_cubic = ambient.raised_cubic if alpha != 0 else None
     carrier, coordinates = Carrier(model, images, ambient.structure), model.space.coordinates
     field, metric = carrier.field, carrier.carried(ambient.metric)
     inverse = invert(carrier.pulled_back(ambient.metric)).tensor
     connection = carrier.carried(ambient.christoffel)
-    cubic = carrier.carried(ambient.raised_cubic).components if alpha != 0 else {}
+    cubic = carrier.carried(raised_cubic).components if raised_cubic else {}
     gamma = [*connection.components.items(), *((index, value * field(-alpha / 2)) for index, value in cubic.items())]
     tangents = [{i: row.get(a, field.zero) for i, row in enumerate(carrier.jacobian)} for a in range(len(coordinates))]
 

@@ -11,6 +11,7 @@ from functools import cached_property
 import sympy as sp
 
 from symgeo.algebra import Element
+from symgeo.core.assumptions import Assumption
 from symgeo.core.formula import Conditional, Formula, Index
 from symgeo.core.progress import stage
 from symgeo.core.quantities import QUANTITIES, STANDARD
@@ -85,7 +86,13 @@ class Geometry:
     @cached_property
     def _inverse(self) -> Inverse:
         with stage("inverse metric"):
-            return invert(self.metric, self._in_names)
+            inverse = invert(self.metric, self._in_names)
+        metric = as_formula((self.n, self.n), self.metric) if self.field.names.has_unknowns else None
+        if metric and not metric.closed_form and self.n > 1 and not self.structure.independent_scores():
+            # Evaluation divides by the determinant, and so checks this at every point.
+            claim = sp.Ne(sp.Function("det")(sp.Symbol("g")), 0, evaluate=False)
+            self.field.ledger.add(Assumption("the metric is not singular", claim, test=bool))
+        return inverse
 
     @property
     def inverse_metric(self) -> Tensor:

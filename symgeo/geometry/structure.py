@@ -23,7 +23,8 @@ class DualCoordinates:
 class Structure:
     """The coordinates are those of `field.space`. T is derived only when it is needed; its conditions include g's.
 
-    `route` says in a sentence how they are derived.
+    `route` says in a sentence how they are derived. `independent_scores` may prove that g is not singular, which
+    the algebra cannot see where integrals remain.
     """
 
     field: Field
@@ -34,6 +35,7 @@ class Structure:
     dual_coordinates: Callable[[], DualCoordinates] | None = None
     log_normalizer: Callable[[], Formula] = lambda: Formula((), {})
     route: str = ""
+    independent_scores: Callable[[], bool] = lambda: False
 
 
 def as_formula(shape: tuple[int, ...], tensor: Tensor, conditions: Conditions = ()) -> Formula:

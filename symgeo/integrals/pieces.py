@@ -39,6 +39,10 @@ class Piece:
         return replace(self, variables={**self.variables, x: Domain(lower, upper, self.variables[x].integer)})
 
 
+class _NoBorder(MathError):
+    """The place where a formula switches was not found."""
+
+
 def smooth_pieces(piece: Piece) -> Iterator[Piece]:
     if piece.formulas[0] == 0:
         return
@@ -80,7 +84,11 @@ def _decided(piece: Piece, switch: sp.Basic) -> list[Piece]:
     if sign is None and isinstance(switch, sp.Eq | sp.Ne | sp.KroneckerDelta) and not (reached and on_integers):
         sign = 1
     if sign is None:
-        return _cut(piece, field(test))
+        try:
+            return _cut(piece, field(test))
+        except _NoBorder:
+            if not (sign := field(test).presumed_sign("a case of the density holds throughout")):
+                raise
     if isinstance(switch, sp.Max | sp.Min):
         dropped = switch.args[(sign > 0) == isinstance(switch, sp.Max)]
         value = switch.func(*(argument for argument in switch.args if argument != dropped))
@@ -109,7 +117,7 @@ def _cut(piece: Piece, test: Element) -> list[Piece]:
         if -1 not in signs and (domain.integer or 0 not in signs):
             points.append(root.to_sympy())
     if not points:
-        raise MathError(
+        raise _NoBorder(
             f"cannot find where {factor.to_sympy()} changes sign in {x}; "
             "write the density in cases whose borders are solved for the variable"
         )
@@ -122,7 +130,7 @@ def _cut(piece: Piece, test: Element) -> list[Piece]:
 
 def _cases(piece: Piece, test: sp.Expr) -> list[Piece]:
     if len(piece.case) >= MOST_CASES or test in piece.case or -test in piece.case:
-        raise MathError(f"the density changes its form with the sign of {test}; state that sign under `assume`")
+        raise _NoBorder(f"the density changes its form with the sign of {test}; state that sign under `assume`")
     return [
         replace(piece, space=piece.space.extended({}, [sp.Gt(side, 0, evaluate=False)]), case=(*piece.case, side))
         for side in (test, -test)
@@ -161,6 +169,8 @@ def _roots(element: Element, x: sp.Symbol) -> list[Element | _Undecided]:
         return []
     if generator.function is sp.log:
         inner = [field.powers.exp(value) for value in values]
+    elif undecided := [value for value in values if value.sign() is None]:
+        return [_Undecided(undecided[0])]
     else:
         inner = [field.powers.log(value) for value in values if value.sign() == 1]
     return [root for value in inner for root in _roots(generator.argument - value, x)]

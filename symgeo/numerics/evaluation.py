@@ -11,16 +11,20 @@ import sympy as sp
 
 from symgeo.core.assumptions import Assumption
 from symgeo.core.errors import InputError, MathError
+from symgeo.core.expressions import margin
 from symgeo.core.formula import Formula
 from symgeo.core.functions import Partial, substitute
-from symgeo.core.space import Point, Space
+from symgeo.core.space import Domain, Point, Space
 from symgeo.numerics.compiled import Number
+from symgeo.numerics.enclosure import enclose
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Program, Undefined
 
 MOST_DIGITS, MOST_DIGITS_WITH_INTEGRALS = 1000, 100
 # An assumed equation must hold to this many digits more than were asked for.
 SPARE_DIGITS = 4
+# What is assumed for all values of some variables is tried at so many places, and in so many cells of a bisection.
+PLACES, CELLS = 3, 3000
 # A limit is approached in this many steps, and may hide poles up to this order that cancel.
 LIMIT_STEPS, HIDDEN_ORDER = 4, 12
 
@@ -63,9 +67,12 @@ def require_assumptions(assumptions: Iterable[Assumption], space: Space, point: 
 
 def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> bool:
     relation, variables = assumption.relation, {x: domain.substituted(point) for x, domain in assumption.variables}
-    places = sample_points(Space(variables), 3) if variables else [{}]
+    is_inequality = bool(variables) and isinstance(relation, sp.Ge)
+    if is_inequality and enclose(substitute(margin(relation), point), variables, CELLS).negative_place:
+        return False
+    places = _places(variables)
     if not isinstance(relation, sp.Eq):
-        return all(holds(relation, point | place) for place in places)
+        return not any(holds(sp.Lt(relation.gts, relation.lts, evaluate=False), point | place) for place in places)
     digits = min(digits + SPARE_DIGITS, MOST_DIGITS_WITH_INTEGRALS)
     sides = [Formula((), {(): side}) for side in relation.args]
     for place in places:
@@ -73,6 +80,14 @@ def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> 
         if abs(left - right) > abs(right) / 10 ** (digits - 1):
             return False
     return True
+
+
+def _places(variables: Mapping[sp.Symbol, Domain]) -> list[Point]:
+    """A range that is empty at this point has nothing to check."""
+    try:
+        return sample_points(Space(variables), PLACES) if variables else [{}]
+    except InputError:
+        return []
 
 
 def holds(condition: sp.Rel, point: Point) -> bool:

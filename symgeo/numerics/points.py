@@ -3,12 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 import mpmath
 import sympy as sp
 
 from symgeo.core.errors import InputError
+from symgeo.core.expressions import margin
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number, compile_mpmath
 
@@ -18,10 +20,10 @@ Draw = dict[sp.Symbol, Fraction]
 Evaluator = Callable[[Draw], list[Number]]
 
 
-ATTEMPTS_PER_POINT = 2000
+ATTEMPTS_PER_POINT, ATTEMPTS_IN_BOX = 2000, 40
 
 
-# Signs are judged on a cloud of points: a few of moderate size first, then the rest over many decades.
+# Signs are refuted on a cloud of points: a few of moderate size first, then the rest over many decades.
 CLOUD_SIZE, CLOUD_CORE, CLOUD_DIGITS = 128, 8, 40
 
 
@@ -32,9 +34,15 @@ def sample_points(space: Space, count: int, seed: int = 0, wide: bool = False) -
     return [{s: sp.Rational(*draw[s].as_integer_ratio()) for s in space.domains} for draw in draws]
 
 
-def cloud_point(space: Space, number: int) -> dict[sp.Symbol, Number]:
-    """A point of the cloud, in mpmath numbers."""
-    return _Sampler.of(space).cloud_point(number)[1]
+def cloud_point(space: Space, number: int) -> dict[sp.Symbol, Number] | None:
+    """A point of the cloud, in mpmath numbers. None if the space is too thin to hit, or empty."""
+    sampler = _Sampler.of(space)
+    if not sampler.is_barren:
+        try:
+            return sampler.cloud_point(number)[1]
+        except InputError:
+            sampler.is_barren = True
+    return None
 
 
 class _Sampler:
@@ -43,6 +51,7 @@ class _Sampler:
         self.order, cyclic = _drawing_order(space)
         self.bounds = {symbol: _evaluator([domain.lower, domain.upper]) for symbol, domain in space.domains.items()}
         self.holds = _evaluator(space.inequalities if cyclic else space.assume)
+        self.is_barren = False
         self._cloud: dict[int, tuple[Draw, dict[sp.Symbol, Number]]] = {}
 
     @classmethod
@@ -70,6 +79,8 @@ class _Sampler:
                 for symbol in self.order:
                     if symbol not in given:
                         (lower, upper), integer = self.bounds[symbol](point), space.domains[symbol].integer
+                        if attempt >= ATTEMPTS_IN_BOX and attempt % 2:
+                            lower, upper = self._narrowed(symbol, point, lower, upper)
                         point[symbol] = _draw(rng, float(lower), float(upper), integer, reach, shrink)
                         if not (integer or lower < _number(point[symbol]) < upper):
                             raise OverflowError("a bound is beyond the reach of floats")
@@ -79,6 +90,26 @@ class _Sampler:
                 given = given if attempt < 4 else {}
         stated = ", ".join(map(str, space.assume or space.inequalities))
         raise InputError(f"no point satisfies the declared domains together with {stated}; loosen one of them")
+
+    def _narrowed(self, symbol: sp.Symbol, point: Draw, lower: Number, upper: Number) -> tuple[Number, Number]:
+        """The range that is left by the inequalities that are linear in the symbol."""
+        for line in self._lines[symbol]:
+            offset, slope = line(point)
+            if slope:
+                lower, upper = (
+                    (max(lower, -offset / slope), upper) if slope > 0 else (lower, min(upper, -offset / slope))
+                )
+        return lower, upper
+
+    @cached_property
+    def _lines(self) -> dict[sp.Symbol, list[Evaluator]]:
+        """Each such inequality belongs to the last of its symbols to be drawn."""
+        lines: dict[sp.Symbol, list[Evaluator]] = {symbol: [] for symbol in self.order}
+        for cut in (margin(r) for r in self.space.assume if r.free_symbols and r.rel_op not in ("==", "!=")):
+            last = max(cut.free_symbols, key=self.order.index)
+            if not (slope := cut.diff(last)).has(last):
+                lines[last].append(_evaluator([cut.xreplace({last: sp.S.Zero}), slope]))
+        return lines
 
 
 def _drawing_order(space: Space) -> tuple[list[sp.Symbol], bool]:

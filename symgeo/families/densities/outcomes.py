@@ -6,6 +6,7 @@ from symgeo.algebra import Element
 from symgeo.core.declarations import Outcomes
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
+from symgeo.families.densities.validity import place_of_negative
 from symgeo.families.model import Model
 from symgeo.geometry.structure import DualCoordinates, Structure
 from symgeo.geometry.tensor import Tensor, symmetric
@@ -46,7 +47,7 @@ def structure_of_outcomes(outcomes: Outcomes, model: Model) -> Structure:
 
 def _refuse_negative(probabilities: Sequence[Element]) -> None:
     for probability in probabilities:
-        if probability.field.probe.negative_place(probability):
+        if place_of_negative(probability, "a probability is not negative"):
             raise MathError(
                 f"the probability {probability.to_sympy()} is negative in part of the declared domain. "
                 f"Narrow the domains, or add `assume: [{probability.to_sympy()} > 0]`"

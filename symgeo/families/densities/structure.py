@@ -1,13 +1,14 @@
 """A density: checked first, then taken as an exponential family, as finitely many outcomes, or by its scores."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Density, Outcomes
 from symgeo.core.formula import Conditional
 from symgeo.core.progress import stage
 from symgeo.families.densities.exponential import full_family
+from symgeo.families.densities.identifiability import has_independent_scores
 from symgeo.families.densities.independence import independent_factors
 from symgeo.families.densities.outcomes import structure_of_outcomes
 from symgeo.families.densities.scores import ScoreMoments
@@ -51,7 +52,11 @@ def structure_of_density(density: Density, model: Model) -> Structure:
             metric, conditions = moments.metric.value, moments.metric.conditions
             refuse_moving_jump(density, law, conditions)
             found = Structure(field, metric, conditions, moments.cubic, route=SCORES)
-    return replace(found, log_normalizer=lambda: log_mass().formula(mass.conditions))
+    return replace(
+        found,
+        log_normalizer=lambda: log_mass().formula(mass.conditions),
+        independent_scores=partial(has_independent_scores, law),
+    )
 
 
 def _of_product(factors: list[Density], field: Field) -> Structure:

@@ -1,23 +1,29 @@
 """What a density must be before its geometry means anything: not negative, of mass one, and regular."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import mpmath
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.core.assumptions import Ledger
 from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space, approximately
 from symgeo.integrals import Diverges
-from symgeo.integrals.law import Law
+from symgeo.integrals.law import Law, Part
 from symgeo.integrals.weights import ingredients, powers_in
 from symgeo.numerics.compiled import Number, value_at
+from symgeo.numerics.evaluation import evaluate_formulas
 from symgeo.numerics.points import sample_points
 
 MASS_POINTS, MASS_DIGITS = 3, 9
+CLOSED_MASS_POINTS, CLOSED_MASS_DIGITS = 6, 32
+MASS_IS_ONE = "the mass is 1"
 # Beyond this many variables, the mass at a few exact points is far cheaper than its formula.
 MOST_SYMBOLIC_VARIABLES = 3
 
@@ -31,36 +37,78 @@ def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Elemen
     """The density ready to be integrated against, and the constant to divide it by."""
     with stage("checking the density"):
         law = Law(density.formula, density.variables, field)
-        _refuse_negative(law)
-        return law, _checked_mass(density, law)
+        return law, _checked_mass(density, law, _sign_of_constant(density, law))
 
 
-def _refuse_negative(law: Law) -> None:
-    for part in law.parts:
-        field, whole = part.field, part.field.one
-        for base, exponent in powers_in(part.piece.formulas[0]):
-            if base is not sp.E and not exponent.is_even and (sign := field(base).sign()) != 1:
-                whole *= sign or field(base)
-        if place := field.probe.negative_place(whole):
+def _sign_of_constant(density: Density, law: Law) -> Element:
+    """Refuse a density that is negative. If only the sign of its constant is open, give that: mass 1 will settle it."""
+    doubts = {part: _doubtful_factors(part) for part in law.parts}
+    constants = {
+        law.field.powers.sign(law.field.adopt(doubt)) if _is_a_constant(doubt, part) else None
+        for part, doubt in doubts.items()
+    }
+    is_settled = len(constants) == 1 and not density.normalize and len(density.variables) <= MOST_SYMBOLIC_VARIABLES
+    constant = constants.pop() if is_settled else None
+    for part, doubt in doubts.items():
+        if constant is None:
+            place = place_of_negative(doubt, "the density is not negative", part.piece.case)
+        else:
+            place = part.field.probe.negative_place(doubt)
+        if place:
             raise MathError(
                 f"the density is negative or not real at {approximately(place)}. "
                 "Narrow the domains, or correct the formula"
             )
+    return constant or law.field.one
 
 
-def _checked_mass(density: Density, law: Law) -> Conditional[Element]:
-    """The constant to divide by: 1 for a density, once that is confirmed."""
+def _doubtful_factors(part: Part) -> Element:
+    """A product that has the sign of the density."""
+    powers = powers_in(part.piece.formulas[0])
+    bases = [part.field(base) for base, exponent in powers if base is not sp.E and not exponent.is_even]
+    return part.field.product(part.field(base.sign() or base) for base in bases)
+
+
+def _is_a_constant(doubt: Element, part: Part) -> bool:
+    """Whether it is a plain factor, under no root, of a piece that is integrated."""
+    roots = (base for base, exponent in powers_in(part.piece.formulas[0]) if not exponent.is_Integer)
+    is_plain = bool(part.piece.variables) and not part.piece.case and doubt.symbols.isdisjoint(part.piece.variables)
+    return is_plain and all(base is sp.E or part.field(base).sign() == 1 for base in roots)
+
+
+def place_of_negative(element: Element, meaning: str, case: Sequence[sp.Expr] = ()) -> dict[sp.Symbol, Any] | None:
+    """Where an element that must not be negative is so. If that is neither found nor ruled out, it is assumed."""
+    field = element.field
+    if field.signs.is_nonnegative(element):
+        return None
+    if place := field.probe.negative_place(element):
+        return place
+    written = sp.Piecewise((element.formula().to_sympy(), sp.And(*(side > 0 for side in case))), (1, True))
+    field.ledger.assume(meaning, sp.Ge(written, 0, evaluate=False), field.space)
+    return None
+
+
+def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Element]:
+    """What to divide by. The law integrates |p|, so for a density that is `sign`, which its mass shows to be 1."""
     field = law.field
     if not density.normalize and len(density.variables) > MOST_SYMBOLIC_VARIABLES:
         for point in sample_points(field.space, MASS_POINTS):
-            variables = {x: domain.substituted(point) for x, domain in density.variables.items()}
-            _confirm(_mass(Law(density.formula.xreplace(point), variables, Field(Space({})))), point)
+            _confirm_at(density, point)
+        claim = sp.Eq(density.integral(density.formula), 1, evaluate=False)
+        field.ledger.assume(MASS_IS_ONE, claim, field.space, partial(_confirm_at, density))
         return Conditional(field.one)
     mass = _mass(law)
     if density.normalize:
         return mass
-    _confirm(mass, {})
-    return Conditional(field.one, mass.conditions)
+    _confirm(Conditional(mass.value * sign, mass.conditions), {})
+    return Conditional(sign, mass.conditions)
+
+
+def _confirm_at(density: Density, point: Point) -> bool:
+    member, nowhere = density.substituted(point), Space({})
+    with Ledger(nowhere).opened():
+        _confirm(_mass(Law(member.formula, member.variables, Field(nowhere))), point)
+    return True
 
 
 def _mass(law: Law) -> Conditional[Element]:
@@ -74,24 +122,21 @@ def _mass(law: Law) -> Conditional[Element]:
 
 
 def _confirm(mass: Conditional[Element], fixed: Point) -> None:
-    if (mass.value - 1).vanishes():
+    """A mass that is not proved to be 1 is refused if a sample shows that it is not, and otherwise assumed."""
+    if mass.value == 1 or (mass.value - 1).vanishes():
         return
-    from symgeo.numerics.evaluation import evaluate_formulas
-
-    formula, space = mass.value.formula(), mass.value.field.space
-    if formula.closed_form:
-        found = f"{formula.to_sympy()}" + (f" at {approximately(fixed)}" if fixed else "")
-    else:
-        for point in sample_points(_within(space, mass.conditions), MASS_POINTS if space.domains else 1):
-            value = evaluate_formulas([formula], space, point, MASS_DIGITS)[0].to_sympy()
-            if abs(value - 1) > 10.0 ** (2 - MASS_DIGITS):
-                found = f"{value} at {approximately(fixed | point)}"
-                break
-        else:
-            return
-    raise MathError(
-        f"the density is not normalised: its mass is {found}, not 1. Correct the constant, or add `normalize: true`"
-    )
+    formula, field = mass.value.formula(), mass.value.field
+    digits = CLOSED_MASS_DIGITS if formula.closed_form else MASS_DIGITS
+    count = (CLOSED_MASS_POINTS if formula.closed_form else MASS_POINTS) if field.space.domains else 1
+    for point in sample_points(_within(field.space, mass.conditions), count):
+        value = evaluate_formulas([formula], field.space, point, digits)[0].to_sympy()
+        if abs(value - 1) > 10.0 ** (2 - digits):
+            found, place = (formula.to_sympy(), fixed) if formula.closed_form else (value, fixed | point)
+            raise MathError(
+                f"the density is not normalised: its mass is {found}{f' at {approximately(place)}' * bool(place)}, "
+                "not 1. Correct the constant, or add `normalize: true`"
+            )
+    field.ledger.assume(MASS_IS_ONE, sp.Eq(formula.to_sympy(), 1, evaluate=False), field.space)
 
 
 def support_moves(variables: Mapping[sp.Symbol, Domain], space: Space) -> bool:

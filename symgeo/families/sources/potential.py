@@ -50,7 +50,7 @@ class PotentialSource(Source):
 
 
 def differentiable(formula: sp.Expr, model: Model) -> Element:
-    if formula.has(sp.Integral):
+    if formula.has(sp.Integral, sp.Sum):
         from symgeo.integrals.elliptic import with_integrals
 
         return with_integrals(formula, model.space, model.names | {model.alpha.name})

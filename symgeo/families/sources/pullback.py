@@ -7,6 +7,7 @@ from pathlib import Path
 
 import sympy as sp
 
+from symgeo.core.assumptions import open_ledger
 from symgeo.core.declarations import Declaration, Density, Images
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Conditional, Formula
@@ -62,12 +63,15 @@ class PullbackSource(Source):
         if not same_dimension and (restricted := self.ambient.source.restricted(self.images, model.space)):
             # A sub-family of densities may be regular, exponential or in closed form where the whole family is not.
             return restricted.structure(model)
-        ambient = self.ambient.structure()
+        ledger = open_ledger().through(dict(self.images), self.ambient.space)
+        with ledger.opened():
+            ambient = self.ambient.structure()
         carrier = Carrier(model, self.images, ambient)
 
         def cubic() -> Conditional[Tensor]:
             assert ambient.cubic is not None
-            whole = ambient.cubic()
+            with ledger.opened():
+                whole = ambient.cubic()
             return Conditional(carrier.pulled_back(whole.value), carrier.conditions(whole.conditions))
 
         def dual_coordinates() -> DualCoordinates:

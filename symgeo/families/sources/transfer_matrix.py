@@ -2,6 +2,7 @@
 
 import mpmath
 import sympy as sp
+from sympy.utilities.iterables import strongly_connected_components
 
 from symgeo.algebra import Field
 from symgeo.core.errors import InputError, MathError
@@ -26,26 +27,37 @@ class TransferMatrixSource(PotentialSource):
 def free_energy(matrix: sp.ImmutableMatrix, space: Space) -> sp.Expr:
     if not matrix.is_square or matrix.rows > LARGEST_MATRIX:
         raise InputError(f"a transfer matrix is square, and the limit of its size is {LARGEST_MATRIX}")
-    points = sample_points(space, SAMPLE_POINTS)
+    points, (roots, are_all) = sample_points(space, SAMPLE_POINTS), _roots(matrix, space)
     with mpmath.workdps(60):
         largest = [_largest_eigenvalue(matrix, point) for point in points]
-        for root in _roots(matrix, space):
-            if all(mpmath.almosteq(value_at(root, p), value, 1e-30) for p, value in zip(points, largest)):
-                return sp.log(root)
+        if _is_irreducible(matrix, space):
+            # By Perron and Frobenius the largest eigenvalue is simple, so it stays the same root throughout.
+            for root in roots:
+                if all(mpmath.almosteq(value_at(root, p), value, 1e-30) for p, value in zip(points, largest)):
+                    return sp.log(root)
+        elif are_all:
+            return sp.log(sp.Max(*roots, evaluate=len(roots) == 1))
     raise MathError(
         "the largest eigenvalue of the transfer matrix is no root of one linear or quadratic factor of its "
         "characteristic polynomial; declare a finite chain under `hamiltonian` instead"
     )
 
 
-def _roots(matrix: sp.ImmutableMatrix, space: Space) -> list[sp.Expr]:
-    """The larger root of each factor of degree 1 or 2."""
+def _is_irreducible(matrix: sp.ImmutableMatrix, space: Space) -> bool:
+    """Whether entries that are proved positive lead from every state to every other."""
+    field = Field.suited_to(matrix.values(), space)
+    steps = [index for index, entry in matrix.todok().items() if field(entry).sign() == 1]
+    return len(strongly_connected_components((range(matrix.rows), steps))) == 1
+
+
+def _roots(matrix: sp.ImmutableMatrix, space: Space) -> tuple[list[sp.Expr], bool]:
+    """The larger root of each factor of degree 1 or 2, and whether there is no other factor."""
     eigenvalue = sp.Dummy("eigenvalue", positive=True)
     stand_ins = {entry: sp.Dummy() for entry in matrix if not entry.is_Rational}
     characteristic = matrix.applyfunc(lambda entry: stand_ins.get(entry, entry)).charpoly(eigenvalue)
     polynomial = characteristic.as_expr().xreplace({characteristic.gen: eigenvalue})
     polynomial = polynomial.xreplace({dummy: entry for entry, dummy in stand_ins.items()})
-    field, roots = Field.suited_to(matrix.values(), space), []
+    field, roots, are_all = Field.suited_to(matrix.values(), space), [], True
     for factor in sp.Mul.make_args(sp.factor(sp.expand(polynomial))):
         base = factor.as_base_exp()[0]
         if base.has(eigenvalue):
@@ -57,7 +69,9 @@ def _roots(matrix: sp.ImmutableMatrix, space: Space) -> list[sp.Expr]:
                 middle = -monic[0] / 2
                 parts = [_with_cosh(part.to_sympy()) for part in (middle, middle * middle - monic[1])]
                 roots.append(parts[0] + sp.sqrt(parts[1]))
-    return roots
+            else:
+                are_all = False
+    return roots, are_all
 
 
 def _with_cosh(expr: sp.Expr) -> sp.Expr:

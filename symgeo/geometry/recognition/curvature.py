@@ -1,18 +1,17 @@
 """The components that recognition compares, read alike from a manifold of fixed size and from N copies."""
 
 from collections.abc import Iterator
-from itertools import product
 
 import sympy as sp
-from mpmath import eigsy, matrix, mpf, workdps
 
 from symgeo.algebra import Element
+from symgeo.algebra.linear import diagonalised
+from symgeo.algebra.signs import SWITCHES
 from symgeo.geometry.copies.geometry import CopiesGeometry
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.tensor import riemann_like, symmetric, symmetric_two_form
 
 Pairs = Iterator[tuple[Element, Element]]
-POINTS_FOR_SIGNATURE = 16
 
 
 class FixedCurvature:
@@ -88,7 +87,9 @@ def is_constant(value: Element) -> bool:
         first, second = value.field.probe.values(value, 2)
         if first < second or first > second:
             return False
-    return all(value.diff(u).vanishes() for u in value.symbols if u not in space.constants)
+    # A step has no slope on either side.
+    steps = (g for g in value.generators if g.expr.has(*SWITCHES) and not g.symbols.isdisjoint(space.coordinates))
+    return not any(steps) and all(value.diff(u).vanishes() for u in value.symbols if u not in space.constants)
 
 
 def blocks(curvature: Curvature) -> list[list[int]]:
@@ -107,14 +108,9 @@ def negative_directions(curvature: Curvature) -> int | None:
     """How many eigenvalues of the metric are negative, if that is the same throughout the space."""
     if curvature.structure.cubic:
         return 0
-    metric, n = curvature.structure.metric, len(curvature.field.space.coordinates)
-    entries = (
-        curvature.field.probe.values(metric[index], POINTS_FOR_SIGNATURE) for index in product(range(n), repeat=2)
-    )
-    counts = set()
-    with workdps(40):
-        for values in zip(*entries):
-            if all(value.is_finite() for value in values):
-                rows = [[mpf(value.mid()) for value in values[i * n : (i + 1) * n]] for i in range(n)]
-                counts.add(sum(eigenvalue < 0 for eigenvalue in eigsy(matrix(rows), eigvals_only=True)))
-    return counts.pop() if len(counts) == 1 else None
+    metric, span = curvature.structure.metric, range(len(curvature.field.space.coordinates))
+    signs = [
+        pivot.presumed_sign("the signature is the same everywhere")
+        for pivot in diagonalised([[metric[i, j] for j in span] for i in span])
+    ]
+    return signs.count(-1) if all(signs) else None

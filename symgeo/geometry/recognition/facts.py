@@ -26,7 +26,7 @@ class Recognition:
     `curvature` is the sectional curvature where that is constant, and `einstein_constant` the λ of Ric = λ g.
     `factors` are the finest groups of the declared coordinates that split the metric. `alpha_flat` is the set of α with
     R^(α) = 0, or None where there is no T. Without `closed_form`, what is reported holds, but a further fact could hide
-    in an identity between the integrals that remain.
+    in an identity between the integrals that remain. `assumptions` lists what the facts rest on without proof.
     """
 
     dimension: sp.Expr
@@ -39,6 +39,7 @@ class Recognition:
     alpha_flat: sp.Set | None
     poincare: PoincareChart | None
     closed_form: bool
+    assumptions: tuple[str, ...] = ()
 
     @property
     def flat(self) -> bool:
@@ -92,7 +93,7 @@ def _constant_curvature(space: Curvature, einstein: Element) -> Element | None:
 
 
 def _model_space(space: Curvature, curvature: Element) -> str | None:
-    negative, sign = negative_directions(space), curvature.sign()
+    negative, sign = negative_directions(space), curvature.presumed_sign("the curvature keeps its sign")
     # In two Lorentzian dimensions, whether it is de Sitter or anti-de Sitter depends on which direction is called time.
     if negative is None or sign is None or (negative and space.dimension == 2):
         return None

@@ -1,0 +1,28 @@
+"""Zeros that the generators do not show: proved case by case, or else assumed where no sample refutes them."""
+
+import sympy as sp
+
+from symgeo.algebra.element import Element
+from symgeo.algebra.signs import MOST_CASES, Signs, has_cases
+
+
+def vanishes(element: Element) -> bool:
+    """No means "not known to vanish". Such an element is carried on, which is always safe."""
+    field, top = element.field, element.numerator
+    if all(generator.expr.is_Symbol and generator not in field.names.exact for generator in top.generators):
+        return not top
+    return field.probe.looks_zero(top) and _is_proved_or_assumed(field.names.written_out(top).numerator, field.signs)
+
+
+def _is_proved_or_assumed(top: Element, signs: Signs) -> bool:
+    if not top:
+        return True
+    if any(generator.function is sp.sign for generator in top.generators):
+        few = len(signs.case) < MOST_CASES
+        return few and all(_is_proved_or_assumed(value, case) for case, value in signs.cases(top))
+    # A formula in cases can be zero at every sample, and not elsewhere. An identity needs two special quantities.
+    special = [generator for generator in top.generators if generator.expr not in generator.symbols]
+    if has_cases(top) or len(special) < 2 or not top.field.probe.looks_zero(top):
+        return False
+    top.field.ledger.assume("an identity holds", sp.Eq(top.to_sympy(), 0, evaluate=False), top.field.space)
+    return True
