@@ -119,8 +119,9 @@ class _Level:
         if self._others:
             with suppress(Unreduced):
                 return self._search.find(lambda kernel: self._through(kernel, factors, False))
-        value = self._remainder.integral(self.log_weight.field.product(factors))
-        return [_Term(value, (), (nearest if value else Route("symmetry", self._search.chart),))]
+        named = self._remainder.integral(self.log_weight.field.product(factors))
+        route = nearest if named.value else Route("symmetry", self._search.chart)
+        return [_Term(named.value, named.conditions, (route,))]
 
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[_Term]:
         require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")

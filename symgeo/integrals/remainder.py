@@ -1,16 +1,21 @@
 """What has no closed form: named integrals and sums, which are differentiated under the sign."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 
 import sympy as sp
 
 from symgeo.algebra import Element, Field
 from symgeo.core.errors import MathError
+from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Space
 from symgeo.integrals.chart import HALF_LINE, LINE, Chart, variable
+from symgeo.integrals.conditions import Diverges, strongest
+from symgeo.integrals.convergence import Convergence, assume_convergence, assume_no_zeros, judge, written
 from symgeo.integrals.named import IntegralFamily
 from symgeo.integrals.substitutions import substitutions
+from symgeo.integrals.verdicts import ALWAYS, NEVER, Verdict
 
 
 class Remainder(IntegralFamily[Element]):
@@ -33,11 +38,60 @@ class Remainder(IntegralFamily[Element]):
         moving, self._scale = self._split(log_weight)
         self._log_weight, self._weight = moving, self.field.powers.exp(moving)
         self._mirrors = [{c.u: -c.u} for c in self._charts if c.domain == LINE and self._is_even(c.u)]
+        self._space, self._ranges = space, {chart.u: chart.domain for chart in reversed(self._charts)}
+        self._verdict, self._verdict_of_term = cache(self._new_verdict), cache(self._new_verdict_of_term)
+        # For each member, the conditions of the quantity that first asked for it.
+        self._granted: dict[Element, Conditions] = {}
 
-    def integral(self, function: Element) -> Element:
+    def integral(self, function: Element) -> Conditional[Element]:
         for chart in self._charts:
             function = chart.pull(function)
-        return self._multiple(function) * self.target.adopt(self.field.powers.exp(self._scale))
+        conditions = self._conditions(function)
+        value = self._multiple(function, conditions) * self.target.adopt(self.field.powers.exp(self._scale))
+        return Conditional(value, conditions)
+
+    def _conditions(self, function: Element, granted: Conditions | None = None) -> Conditions:
+        """Those for convergence. A derivative cannot add to the conditions that were `granted`, so it assumes more."""
+        if not function:
+            return ()
+        integrand = self._moving(function)
+        verdict = self._verdict(integrand)
+        if verdict == NEVER:
+            raise Diverges(f"the {'sum' if self._charts[0].domain.integer else 'integral'} diverges")
+        conditions = verdict.sorted_conditions
+        is_new = granted is not None and not {*strongest((*conditions, *granted), self.target)} <= {*granted}
+        if is_new or not verdict.holds:
+            expr, ranges = self._spelled(integrand)
+            assume_convergence(expr, ranges, self._space, self.target.ledger)
+        return conditions
+
+    def _new_verdict(self, integrand: Element) -> Verdict:
+        if len(self._charts) > 1:
+            return judge(self._weighted(integrand.to_sympy()), self._ranges, self._space)
+        # The terms recur from member to member, and most often each converges by itself.
+        terms, below = integrand.separate(self._variables)
+        divisor = sp.Mul(*(factor.to_sympy() ** power for factor, power in below.items()))
+        monomials = [sp.Mul(*(g.expr**power for g, power in monomial)) for monomial in terms]
+        if all(self._verdict_of_term(monomial / divisor) == ALWAYS for monomial in monomials):
+            return ALWAYS
+        return self._verdict_of_term(integrand.to_sympy())
+
+    def _new_verdict_of_term(self, term: sp.Expr) -> Verdict:
+        integrand = self._weighted(term)
+        divisors = [divisor.xreplace(self._names) for divisor in self._convergence.unsolved(integrand)]
+        assume_no_zeros(divisors, self._named_ranges, self._space, self.target.ledger)
+        return self._convergence.verdict(integrand)
+
+    def _weighted(self, term: sp.Expr) -> sp.Expr:
+        return sp.Mul(self._weight_formula, term, evaluate=False)
+
+    @cached_property
+    def _weight_formula(self) -> sp.Expr:
+        return self._weight.to_sympy()
+
+    @cached_property
+    def _convergence(self) -> Convergence:
+        return Convergence(self._charts[0].u, self._charts[0].domain, self._space)
 
     def _split(self, log_weight: Element) -> tuple[Element, Element]:
         """The part of a logarithm that depends on the variables, and the part that does not."""
@@ -49,22 +103,28 @@ class Remainder(IntegralFamily[Element]):
     def _is_even(self, u: sp.Symbol) -> bool:
         return self.field.substitute(self._weight, {u: -u}) == self._weight
 
-    def _multiple(self, function: Element) -> Element:
+    def _moving(self, function: Element) -> Element:
+        factors = function.factors()[1].items()
+        return self.field.product(f**n for f, n in factors if not f.symbols.isdisjoint(self._variables))
+
+    def _multiple(self, function: Element, granted: Conditions) -> Element:
         """The integral as a multiple of a member, whose integrand has no constant factor."""
         if not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors):
             return self.target.zero
-        moving = {f: n for f, n in function.factors()[1].items() if not f.symbols.isdisjoint(self._variables)}
-        integrand = self.field.product(f**n for f, n in moving.items())
+        integrand = self._moving(function)
+        self._granted.setdefault(integrand, granted)
         return self.target.adopt(function / integrand) * self[integrand]
 
     def value(self, member: Element) -> Element:
         symbols = (member.symbols | self._log_weight.symbols) - set(self._variables)
         name = self.target.names.numbered("S" if self._charts[0].domain.integer else "I")
-        return self.named(member, name, lambda: self._written(member), symbols)
+        return self.named(member, name, lambda: written(*self._spelled(member)), symbols)
 
     def derivative(self, member: Element, parameter: sp.Symbol) -> Element:
         self._refuse_moving_kink(member, parameter)
-        return self._multiple(member.diff(parameter) + member * self._log_weight.diff(parameter))
+        slope, granted = member.diff(parameter) + member * self._log_weight.diff(parameter), self._granted[member]
+        self._conditions(slope, granted)
+        return self._multiple(slope, granted)
 
     def _refuse_moving_kink(self, integrand: Element, symbol: sp.Symbol) -> None:
         for generator in integrand.generators:
@@ -75,17 +135,21 @@ class Remainder(IntegralFamily[Element]):
             ):
                 raise MathError(f"the density has a kink that moves with {symbol}; write it with Abs or Piecewise")
 
-    def _written(self, integrand: Element) -> sp.Expr:
+    def _spelled(self, integrand: Element) -> tuple[sp.Expr, dict[sp.Symbol, Domain]]:
+        return (integrand * self._weight).to_sympy().xreplace(self._names), self._named_ranges
+
+    @property
+    def _named_ranges(self) -> dict[sp.Symbol, Domain]:
+        return {self._names[u]: domain.substituted(self._names) for u, domain in self._ranges.items()}
+
+    @property
+    def _names(self) -> dict[sp.Symbol, sp.Symbol]:
         names: dict[sp.Symbol, sp.Symbol] = {}
         for u in reversed(self._variables):
             # A sum keeps the user's own index, which no other name can be.
             taken = {symbol.name for symbol in names.values()} | (set() if u.is_integer else self.target.names.taken)
             names[u] = sp.Symbol(unused_name(u.name, taken), **u.assumptions0)
-        expr = (integrand * self._weight).to_sympy().xreplace(names)
-        for chart in self._charts:
-            domain = chart.domain.substituted(names)
-            expr = (sp.Sum if domain.integer else sp.Integral)(expr, (names[chart.u], domain.lower, domain.upper))
-        return expr
+        return names
 
 
 def _with_fewest_parameters(chart: Chart) -> Chart:

@@ -1,5 +1,6 @@
 """Bessel and Airy functions."""
 
+from functools import partial
 from typing import Any
 
 import mpmath
@@ -7,6 +8,7 @@ import sympy as sp
 
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Recurrence, negative, positive, upright
+from symgeo.core.functions.expansions import Rest, power_series, rising
 
 
 def _bessel(letter: str, words: str, below: int, above: int, **more: Any) -> Entry:
@@ -43,6 +45,53 @@ def _elementary_k(order: sp.Expr, z: sp.Expr) -> sp.Expr | None:
     return sp.sqrt(sp.pi / (2 * z)) * sp.exp(-z) * sp.Add(*terms)
 
 
+def _hankel(n: int, order: sp.Expr, small: sp.Expr) -> sp.Expr:
+    half = sp.S.Half
+    return power_series(lambda k: rising(half - order, k) * rising(half + order, k) / sp.factorial(k), small / 2, n)
+
+
+def _far_i(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    return sp.exp(z) / sp.sqrt(2 * sp.pi * z) * _hankel(n, order, 1 / z)
+
+
+def _far_k(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    return sp.exp(-z) * sp.sqrt(sp.pi / 2) / sp.sqrt(z) * _hankel(n, order, -1 / z)
+
+
+def _far_wave(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    return Rest(1 / sp.sqrt(sp.Abs(z)))
+
+
+def _near(n: int, order: sp.Expr, z: sp.Expr, sign: int = 1) -> sp.Expr:
+    """I at 0, and with the sign −1, J."""
+    if order.is_Integer and order < 0:
+        return sign**order * _near(n, -order, z, sign)
+    series = power_series(lambda k: 1 / (sp.factorial(k) * sp.gamma(order + k + 1)), sign * z**2 / 4, n)
+    return (z / 2) ** order * series
+
+
+def _near_k(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    size, square = sp.Abs(order), z**2 / 4
+    if not order.is_number:
+        # Only the first term has one form for whole orders and for the others.
+        return sp.gamma(size) / 2 * (z / 2) ** -size * (1 + Rest(z ** sp.Min(size, 1)))
+    if not order.is_Integer:
+        return sp.pi / (2 * sp.sin(sp.pi * size)) * (_near(n, -size, z) - _near(n, size, z))
+
+    def digammas(k: int) -> sp.Expr:
+        return (sp.digamma(k + 1) + sp.digamma(size + k + 1)) / (sp.factorial(k) * sp.factorial(size + k))
+
+    poles = sp.Add(*(sp.factorial(size - k - 1) / sp.factorial(k) * (-square) ** k for k in range(size)))
+    regular = (z / 2) ** size * power_series(digammas, square, n) / 2 - sp.log(z / 2) * _near(n, size, z)
+    return poles / (2 * (z / 2) ** size) + (-1) ** size * regular
+
+
+def _far_airy(kind: str, order: int, n: int, x: sp.Expr) -> sp.Expr:
+    nu, z = sp.Rational(order + 1, 3), 2 * x ** sp.Rational(3, 2) / 3
+    bessel = (-1) ** order * _far_k(n, nu, z) / sp.pi if kind == "ai" else 2 * _far_i(n, nu, z)
+    return x ** sp.Rational(order + 1, 2) / sp.sqrt(3) * bessel
+
+
 def _airy(kind: str, order: int, **more: Any) -> Entry:
     plain, primed = getattr(sp, f"airy{kind}"), getattr(sp, f"airy{kind}prime")
     function, latex = (plain, primed)[order], upright(kind.title()) + "'" * order
@@ -55,6 +104,10 @@ def _airy(kind: str, order: int, **more: Any) -> Entry:
         balls=Balls(lambda x: getattr(x, f"airy_{kind}")(order)),
         latex=latex,
         derivatives=lambda x: [x * plain(x) if order else primed(x)],
+        expansions={
+            sp.oo: partial(_far_airy, kind, order),
+            -sp.oo: lambda n, x: Rest((-x) ** sp.Rational(2 * order - 1, 4)),
+        },
         legend=((f"{function.__name__}(x)", f"{latex}(x)"), f" is {words}."),
         **more,
     )
@@ -67,6 +120,11 @@ ENTRIES = [
         1,
         1,
         ranges=lambda n, z: [positive(n.is_integer, z), positive(n + 1, z)],
+        expansions={
+            sp.oo: _far_i,
+            0: _near,
+            -sp.oo: lambda n, order, z: (-1) ** order * _far_i(n, order, -z) if order.is_Integer else None,
+        },
     ),
     _bessel(
         "k",
@@ -74,11 +132,20 @@ ENTRIES = [
         -1,
         -1,
         definition=_elementary_k,
+        expansions={sp.oo: _far_k, 0: _near_k},
         ranges=lambda n, z: [positive(z)],
         singularities=lambda n, z: [z],
     ),
-    _bessel("j", "Bessel function of the first kind", 1, -1),
-    _bessel("y", "Bessel function of the second kind", 1, -1, singularities=lambda n, z: [z]),
+    _bessel(
+        "j",
+        "Bessel function of the first kind",
+        1,
+        -1,
+        expansions={sp.oo: _far_wave, -sp.oo: _far_wave, 0: partial(_near, sign=-1)},
+    ),
+    _bessel(
+        "y", "Bessel function of the second kind", 1, -1, singularities=lambda n, z: [z], expansions={sp.oo: _far_wave}
+    ),
     # The first zeros lie at −2.338, −1.019, −1.174 and −2.294.
     _airy("ai", 0, ranges=lambda x: [positive(x + 2)]),
     _airy("ai", 1, ranges=lambda x: [negative(x + 1)]),

@@ -8,6 +8,7 @@ import sympy as sp
 
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import Entry, Range, negative, positive, upright
+from symgeo.core.functions.expansions import FAR, Expansions, Swing, exactly
 
 HUGE_EXPONENT_BITS = 256
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh", "csch": "sinh"}
@@ -19,6 +20,34 @@ _INVERSE_CUTS: dict[str, Callable[[Any], list[Any]]] = {
     "sinh": lambda x: [1 - 1j * x, 1 + 1j * x],
     "cosh": lambda x: [x - 1],
     "tanh": lambda x: [1 - x, 1 + x],
+}
+# The series know exp and log themselves.
+_EXPANSIONS: dict[str, Expansions] = {
+    "sin": exactly(lambda x: Swing(sp.sin(x)), *FAR),
+    "cos": exactly(lambda x: Swing(sp.cos(x)), *FAR),
+    "tan": exactly(lambda x: sp.sin(x) / sp.cos(x)),
+    "cot": exactly(lambda x: sp.cos(x) / sp.sin(x)),
+    "sec": exactly(lambda x: 1 / sp.cos(x)),
+    "csc": exactly(lambda x: 1 / sp.sin(x)),
+    "sinh": exactly(lambda x: (sp.exp(x) - sp.exp(-x)) / 2, *FAR),
+    "cosh": exactly(lambda x: (sp.exp(x) + sp.exp(-x)) / 2, *FAR),
+    "tanh": exactly(lambda x: 1 - 2 / (sp.exp(2 * x) + 1), *FAR),
+    "coth": exactly(lambda x: 1 / sp.tanh(x)),
+    "sech": exactly(lambda x: 1 / sp.cosh(x)),
+    "csch": exactly(lambda x: 1 / sp.sinh(x)),
+    "asin": exactly(lambda x: sp.pi / 2 - sp.acos(x), 1, -1),
+    "acos": exactly(lambda x: 2 * sp.asin(sp.sqrt((1 - x) / 2)), 1)
+    | exactly(lambda x: sp.pi - 2 * sp.asin(sp.sqrt((1 + x) / 2)), -1),
+    "atan": exactly(lambda x: sp.sign(x) * sp.pi / 2 - sp.atan(1 / x), *FAR),
+    "acot": exactly(lambda x: sp.atan(1 / x)),
+    "asec": exactly(lambda x: sp.acos(1 / x)),
+    "acsc": exactly(lambda x: sp.asin(1 / x)),
+    "asinh": exactly(lambda x: sp.sign(x) * sp.log(sp.Abs(x) + sp.sqrt(x**2 + 1)), *FAR),
+    "acosh": exactly(lambda x: 2 * sp.asinh(sp.sqrt((x - 1) / 2)), 1, sp.oo),
+    "atanh": exactly(lambda x: sp.log((1 + x) / (1 - x)) / 2, 1, -1),
+    "acoth": exactly(lambda x: sp.atanh(1 / x)),
+    "asech": exactly(lambda x: sp.acosh(1 / x)),
+    "acsch": exactly(lambda x: sp.asinh(1 / x)),
 }
 
 
@@ -43,6 +72,7 @@ def _direct(name: str, slope: Callable[[sp.Expr], sp.Expr], **more: Any) -> Entr
         balls=method(name),
         latex=upright(name) if name in _NOT_IN_LATEX else f"\\{name}",
         derivatives=lambda x: [slope(x)],
+        expansions=_EXPANSIONS[name],
         operator=True,
         **more,
     )
@@ -63,6 +93,7 @@ def _inverse(of: str, latex: str, slope: Callable[[sp.Expr], sp.Expr], **more: A
         latex=latex,
         derivatives=lambda x: [slope(x)],
         spellings=(f"arc{of}",),
+        expansions=_EXPANSIONS[f"a{of}"],
         **more,
     )
 

@@ -8,6 +8,7 @@ from flint import acb
 
 from symgeo.core.functions.balls import Balls, beyond_one, method
 from symgeo.core.functions.entry import Entry, Range, positive
+from symgeo.core.functions.expansions import Rest, power_series, rising
 
 _BAR = r" \,|\, "
 _COMPLETE = (
@@ -63,6 +64,27 @@ def _cuts(phi: Any, *parameters: Any) -> list[Any]:
     return [*gaps, *(1 - parameter for parameter in parameters), acb(1) if phi.imag.is_zero() else phi.cos() ** 2]
 
 
+def _squared(k: int) -> sp.Expr:
+    return (rising(sp.S.Half, k) / sp.factorial(k)) ** 2
+
+
+def _critical_log(k: int, m: sp.Expr) -> sp.Expr:
+    return sp.log(4) - sp.log(1 - m) / 2 - 2 * (sp.harmonic(2 * k) - sp.harmonic(k))
+
+
+def _critical_first(n: int, m: sp.Expr) -> sp.Expr:
+    terms = (_squared(k) * (1 - m) ** k * _critical_log(k, m) for k in range(n))
+    return sp.Add(*terms, Rest((1 - m) ** n * sp.log(1 - m)))
+
+
+def _critical_second(n: int, m: sp.Expr) -> sp.Expr:
+    def term(k: int) -> sp.Expr:
+        logarithm = _critical_log(k, m) - sp.Rational(1, (2 * k + 1) * (2 * k + 2))
+        return _squared(k) * sp.Rational(2 * k + 1, 2 * k + 2) * (1 - m) ** (k + 1) * logarithm
+
+    return 1 + sp.Add(*map(term, range(n)), Rest((1 - m) ** (n + 1) * sp.log(1 - m)))
+
+
 ENTRIES = [
     Entry(
         sp.elliptic_k,
@@ -73,6 +95,7 @@ ENTRIES = [
         latex=r"\mathrm{K}",
         derivatives=lambda m: [(sp.elliptic_e(m) - (1 - m) * sp.elliptic_k(m)) / (2 * m * (1 - m))],
         ranges=lambda m: [positive()],
+        expansions={1: _critical_first, 0: lambda n, m: sp.pi / 2 * power_series(_squared, m, n)},
         singularities=lambda m: [1 - m],
         legend=_COMPLETE,
     ),
@@ -85,6 +108,10 @@ ENTRIES = [
         latex=r"\mathrm{E}",
         derivatives=lambda m: [(sp.elliptic_e(m) - sp.elliptic_k(m)) / (2 * m)],
         ranges=lambda m: [Range(1, closed=True)],
+        expansions={
+            1: _critical_second,
+            0: lambda n, m: sp.pi / 2 * power_series(lambda k: _squared(k) / (1 - 2 * k), m, n),
+        },
         legend=_COMPLETE,
     ),
     Entry(

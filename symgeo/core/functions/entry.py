@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symgeo.core.functions.balls import Balls
+from symgeo.core.functions.expansions import Expansions
 
 # Each condition is a formula that must be positive, or a truth value that must be true.
 Conditions = Sequence[sp.Expr | bool | None]
@@ -75,6 +76,8 @@ class Entry:
     # What vanishes at a pole, at a jump, or at a branch point where the value is infinite.
     singularities: Callable[..., Sequence[sp.Expr]] = lambda *_: ()
     jumps: bool = False
+    # By the place that the last argument goes to: infinity, and the points where Taylor's formula fails.
+    expansions: Expansions = field(default_factory=dict)
     # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.
     scale: Callable[..., sp.Expr] | None = None
     # As a factor of an integrand it makes no narrow peak.

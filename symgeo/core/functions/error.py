@@ -9,6 +9,8 @@ import sympy as sp
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.elementary import HUGE_EXPONENT_BITS, odd
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, positive, upright
+from symgeo.core.functions.expansions import FAR, Rest, exactly, power_series, rising
+from symgeo.core.functions.gamma import far_upper_gamma, near_upper_gamma
 
 
 def bounded_erfc(x: Any) -> Any:
@@ -47,6 +49,32 @@ def _at_zero(x: Any) -> list[Any]:
     return [x]
 
 
+def _tail(n: int, x: sp.Expr, sign: int) -> sp.Expr:
+    """For large |x|: erfc x, less its limit, with the sign −1, and erfi x with the sign 1."""
+    return sp.exp(sign * x**2) / (x * sp.sqrt(sp.pi)) * power_series(lambda k: rising(sp.S.Half, k), sign / x**2, n)
+
+
+def _far_ei(n: int, x: sp.Expr) -> sp.Expr:
+    return sp.exp(x) / x * power_series(sp.factorial, 1 / x, n)
+
+
+def _near_ei(n: int, x: sp.Expr) -> sp.Expr:
+    return sp.EulerGamma + sp.log(sp.Abs(x)) + x * power_series(lambda k: 1 / ((k + 1) * sp.factorial(k + 1)), x, n)
+
+
+def _near_cosine_integral(n: int, x: sp.Expr, sign: int) -> sp.Expr:
+    square = sign * x**2
+    return (
+        sp.EulerGamma
+        + sp.log(x)
+        + square * power_series(lambda k: 1 / ((2 * k + 2) * sp.factorial(2 * k + 2)), square, n)
+    )
+
+
+def _near_sine_integral(n: int, x: sp.Expr, sign: int) -> sp.Expr:
+    return x * power_series(lambda k: 1 / ((2 * k + 1) * sp.factorial(2 * k + 1)), sign * x**2, n)
+
+
 ENTRIES = [
     Entry(
         sp.erf,
@@ -57,6 +85,7 @@ ENTRIES = [
         latex=upright("erf"),
         derivatives=lambda x: [_bell(-(x**2))],
         ranges=lambda x: odd(x, 1),
+        expansions=dict.fromkeys(FAR, lambda n, x: sp.sign(x) - _tail(n, x, -1)),
         scale=lambda x: sp.exp(x**2),
     ),
     Entry(
@@ -68,6 +97,7 @@ ENTRIES = [
         latex=upright("erfc"),
         derivatives=lambda x: [-_bell(-(x**2))],
         ranges=lambda x: [Range(0, 2), Range(0, 1, [x])],
+        expansions={sp.oo: lambda n, x: _tail(n, x, -1), -sp.oo: lambda n, x: 2 + _tail(n, x, -1)},
         scale=lambda x: sp.exp(x**2),
     ),
     Entry(
@@ -78,6 +108,7 @@ ENTRIES = [
         balls=method("erfi"),
         latex=upright("erfi"),
         derivatives=lambda x: [_bell(x**2)],
+        expansions=dict.fromkeys(FAR, lambda n, x: _tail(n, x, 1)),
         ranges=odd,
         legend=(("erfi(x)", r"\operatorname{erfi}(x)"), " is the imaginary error function."),
     ),
@@ -117,6 +148,10 @@ ENTRIES = [
         recurrence=Recurrence(0, lambda n, x: [x, n], rest=lambda n, x: sp.exp(-x), when=lambda n, x: [x]),
         ranges=lambda n, x: [positive(x)],
         singularities=lambda n, x: [x],
+        expansions={
+            sp.oo: lambda terms, n, x: x ** (n - 1) * far_upper_gamma(terms, 1 - n, x),
+            0: lambda terms, n, x: x ** (n - 1) * near_upper_gamma(terms, 1 - n, x),
+        },
         scripts=1,
         legend=(("expint(n, x)", r"\mathrm{E}_{n}(x)"), " is the generalised exponential integral."),
     ),
@@ -126,6 +161,7 @@ ENTRIES = [
         "special.expi({0})",
         lambda x: sp.exp(x) / x,
         ranges=lambda x: [negative(-x)],
+        expansions={sp.oo: _far_ei, -sp.oo: _far_ei, 0: _near_ei},
         singularities=_at_zero,
     ),
     _integral(
@@ -135,15 +171,40 @@ ENTRIES = [
         lambda x: 1 / sp.log(x),
         ranges=lambda x: [negative(x, 1 - x)],
         singularities=lambda x: [x - 1],
+        expansions=exactly(lambda x: sp.Ei(sp.log(x), evaluate=False)),
     ),
-    _integral("Si", "sine", "special.sici({0})[0]", lambda x: sp.sin(x) / x, ranges=lambda x: odd(x, 2)),
-    _integral("Shi", "hyperbolic sine", "special.shichi({0})[0]", lambda x: sp.sinh(x) / x, ranges=odd),
-    _integral("Ci", "cosine", "_real_part(special.sici({0} + 0j)[1])", lambda x: sp.cos(x) / x, singularities=_at_zero),
+    _integral(
+        "Si",
+        "sine",
+        "special.sici({0})[0]",
+        lambda x: sp.sin(x) / x,
+        ranges=lambda x: odd(x, 2),
+        expansions={0: lambda n, x: _near_sine_integral(n, x, -1)}
+        | dict.fromkeys(FAR, lambda n, x: sp.sign(x) * sp.pi / 2 + Rest(1 / x)),
+    ),
+    _integral(
+        "Shi",
+        "hyperbolic sine",
+        "special.shichi({0})[0]",
+        lambda x: sp.sinh(x) / x,
+        ranges=odd,
+        expansions={0: lambda n, x: _near_sine_integral(n, x, 1)} | exactly(lambda x: (sp.Ei(x) - sp.Ei(-x)) / 2, *FAR),
+    ),
+    _integral(
+        "Ci",
+        "cosine",
+        "_real_part(special.sici({0} + 0j)[1])",
+        lambda x: sp.cos(x) / x,
+        singularities=_at_zero,
+        expansions={0: lambda n, x: _near_cosine_integral(n, x, -1), sp.oo: lambda n, x: Rest(1 / x)},
+    ),
     _integral(
         "Chi",
         "hyperbolic cosine",
         "_real_part(special.shichi({0} + 0j)[1])",
         lambda x: sp.cosh(x) / x,
+        expansions={0: lambda n, x: _near_cosine_integral(n, x, 1)}
+        | exactly(lambda x: (sp.Ei(x) + sp.Ei(-x)) / 2, sp.oo),
         singularities=_at_zero,
     ),
 ]

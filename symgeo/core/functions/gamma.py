@@ -1,5 +1,6 @@
 """The gamma function, its ratios and logarithmic derivatives, and the incomplete gamma and beta functions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import mpmath
@@ -16,6 +17,7 @@ from symgeo.core.functions.entry import (
     off_poles,
     positive,
 )
+from symgeo.core.functions.expansions import exactly, power_series, rising
 
 # For an order that is no natural number this is Espinosa and Moll's function, as in SymPy.
 _POLYGAMMA = Balls(lambda n, x: x.polygamma(n), lambda n, x: [] if _is_natural(n) else [x], complex_only=True)
@@ -66,6 +68,54 @@ def _lower_gamma(a: Any, x: Any) -> Any:
     return mpmath.gammainc(a, 0, x) if mpmath.re(x) >= 0 else x**a * mpmath.hyp1f1(a, a + 1, -x) / a
 
 
+def _stirling(n: int, x: sp.Expr) -> sp.Expr:
+    tail = power_series(lambda k: sp.bernoulli(2 * k + 2) / ((2 * k + 2) * (2 * k + 1)), x**-2, (n + 1) // 2)
+    return (x - sp.S.Half) * sp.log(x) - x + sp.log(2 * sp.pi) / 2 + tail / x
+
+
+def hurwitz_tail(n: int, s: sp.Expr, x: sp.Expr) -> sp.Expr:
+    """ζ(s, x) − x^(1−s)/(s − 1) for large x, by Euler and Maclaurin."""
+    tail = power_series(lambda k: sp.bernoulli(2 * k + 2) * rising(s, 2 * k + 1) / sp.factorial(2 * k + 2), x**-2, n)
+    return x**-s * (sp.S.Half + tail / x)
+
+
+def _far_polygamma(n: int, order: sp.Expr, x: sp.Expr) -> sp.Expr | None:
+    if not (order.is_Integer and order >= 0):
+        return None
+    first = x**-order / order if order else -sp.log(x)
+    return (-1) ** (order + 1) * sp.factorial(order) * (first + hurwitz_tail(n, order + 1, x))
+
+
+def _near_polygamma(n: int, order: sp.Expr, x: sp.Expr) -> sp.Expr | None:
+    return sp.polygamma(order, x + 1) + sp.factorial(order) / (-x) ** (order + 1) if order.is_Integer else None
+
+
+def far_upper_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
+    return x ** (a - 1) * sp.exp(-x) * power_series(lambda k: rising(1 - a, k), -1 / x, n)
+
+
+def _near_lower_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
+    return x**a * power_series(lambda k: 1 / (sp.factorial(k) * (a + k)), -x, n)
+
+
+def near_upper_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
+    if not (a.is_Integer and a <= 0):
+        return sp.gamma(a) - _near_lower_gamma(n, a, x)
+    # The pole of Γ(a) meets that of one term, and leaves a logarithm.
+    others = power_series(lambda k: 1 / (sp.factorial(k) * (a + k)) if a + k else 0, -x, n - int(a))
+    return (-1) ** a / sp.factorial(-a) * (_psi(1 - a) - sp.log(x)) - x**a * others
+
+
+def _beta_expansions(norm: Callable[..., Any]) -> dict[Any, Any]:
+    def from_zero(n: int, a: sp.Expr, b: sp.Expr, y: sp.Expr) -> sp.Expr:
+        return y**a * power_series(lambda k: rising(1 - b, k) / (sp.factorial(k) * (a + k)), y, n)
+
+    return {
+        0: lambda n, a, b, x, y: from_zero(n, a, b, y) / norm(a, b) if x == 0 else None,
+        1: lambda n, a, b, x, y: (sp.beta(a, b) - from_zero(n, b, a, 1 - y)) / norm(a, b) if x == 0 else None,
+    }
+
+
 ENTRIES = [
     Entry(
         sp.gamma,
@@ -79,6 +129,8 @@ ENTRIES = [
         largest_argument=LARGEST_FACTORIAL,
         gamma_ratio=lambda x: ([x], []),
         recurrence=Recurrence(0, lambda x: [-x, 1], at_poles=True),
+        expansions=exactly(lambda x: sp.exp(sp.loggamma(x), evaluate=False), sp.oo)
+        | exactly(lambda x: sp.gamma(x + 1) / x, 0),
         ranges=lambda x: [positive(x)],
         singularities=lambda x: [off_poles(x)],
     ),
@@ -94,6 +146,7 @@ ENTRIES = [
         spellings=("lgamma", "gammaln"),
         largest_argument=LARGEST_FACTORIAL,
         definition=lambda x: sp.log(sp.gamma(x), evaluate=False),
+        expansions={sp.oo: _stirling} | exactly(lambda x: sp.loggamma(x + 1) - sp.log(sp.Abs(x)), 0),
         singularities=lambda x: [off_poles(x)],
     ),
     Entry(
@@ -181,6 +234,7 @@ ENTRIES = [
             when=lambda n, x: [n.is_Integer and n.is_nonnegative],
         ),
         ranges=lambda n, x: [positive(n.is_odd, n, x), negative(n.is_even, n, x)],
+        expansions={sp.oo: _far_polygamma, 0: _near_polygamma},
         singularities=lambda n, x: [off_poles(x)],
         mild=True,
         scripts=1,
@@ -204,6 +258,7 @@ ENTRIES = [
         largest_argument=LARGEST_ORDER,
         recurrence=Recurrence(0, lambda a, x: [-a, 1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
         ranges=lambda a, x: [positive(x)],
+        expansions={sp.oo: far_upper_gamma, 0: near_upper_gamma},
         scale=lambda a, x: sp.exp(x),
         legend=(("uppergamma(a, x)", r"\Gamma(a, x)"), " is the upper incomplete gamma function, not regularised."),
     ),
@@ -218,6 +273,7 @@ ENTRIES = [
         largest_argument=LARGEST_ORDER,
         recurrence=Recurrence(0, lambda a, x: [a, -1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
         ranges=lambda a, x: [positive(a, x)],
+        expansions={sp.oo: lambda n, a, x: sp.gamma(a) - far_upper_gamma(n, a, x), 0: _near_lower_gamma},
         singularities=lambda a, x: [off_poles(a)],
         scale=lambda a, x: sp.exp(x),
         legend=(("lowergamma(a, x)", r"\gamma(a, x)"), " is the lower incomplete gamma function, not regularised."),
@@ -230,6 +286,7 @@ ENTRIES = [
         balls=_beta_balls(0),
         latex=r"\mathrm{B}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, 1),
+        expansions=_beta_expansions(lambda a, b: 1),
         ranges=lambda a, b, x, y: [positive(x, y - x, 1 - y), positive(x == 0, a, y, 1 - y)],
         legend=(
             ("betainc(a, b, x, y)", r"\mathrm{B}(a, b, x, y)"),
@@ -248,6 +305,7 @@ ENTRIES = [
         balls=_beta_balls(1),
         latex=r"\mathrm{I}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, sp.beta(a, b)),
+        expansions=_beta_expansions(sp.beta),
         ranges=lambda a, b, x, y: [Range(0, 1, [a, b, x, y - x, 1 - y]), Range(0, 1, [x == 0, a, b, y, 1 - y])],
         legend=(
             ("betainc_regularized(a, b, x, y)", r"\mathrm{I}(a, b, x, y)"),

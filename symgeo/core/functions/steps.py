@@ -11,6 +11,7 @@ from flint import acb, arb
 
 from symgeo.core.functions.balls import Balls
 from symgeo.core.functions.entry import Entry, Range, positive, upright
+from symgeo.core.functions.expansions import Swing, exactly
 
 
 def _modulus_rate(arguments: Sequence[sp.Expr], rates: Sequence[sp.Expr]) -> sp.Expr:
@@ -120,6 +121,7 @@ ENTRIES = [
         latex=None,
         derivatives=lambda x: [0],
         ranges=lambda x: [Range(x - 1, x, closed=True)],
+        expansions=exactly(lambda x: x + (Swing(sp.floor(x)) - 1) / 2, sp.oo, -sp.oo),
         jumps=True,
     ),
     Entry(
@@ -132,6 +134,7 @@ ENTRIES = [
         derivatives=lambda x: [0],
         spellings=("ceil",),
         ranges=lambda x: [Range(x, x + 1, closed=True)],
+        expansions=exactly(lambda x: -sp.floor(-x, evaluate=False)),
         jumps=True,
     ),
     Entry(
@@ -146,6 +149,7 @@ ENTRIES = [
         derivatives=lambda a, b: [1, -sp.floor(a / b)],
         ranges=lambda a, b: [Range(0, b, [b], closed=True)],
         singularities=lambda a, b: [b],
+        expansions=exactly(lambda a, b: b * (Swing(sp.floor(a / b)) + 1) / 2),
         jumps=True,
     ),
     Entry(

@@ -8,6 +8,8 @@ from sympy.functions.combinatorial.numbers import stirling
 
 from symgeo.core.functions.balls import Balls, beyond_one, method
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, off_poles, positive
+from symgeo.core.functions.expansions import Rest, exactly, power_series
+from symgeo.core.functions.gamma import hurwitz_tail
 
 # mpmath's own versions of these lose digits near a whole order, and give real values a complex type.
 _POLYLOG = method("polylog", beyond_one, complex_only=True)
@@ -51,6 +53,10 @@ ENTRIES = [
         derivatives=lambda s: [None],
         largest_argument=LARGEST_ORDER,
         ranges=lambda s: [Range(1, when=[s - 1]), negative(s + 2, 1 - s)],
+        expansions={
+            sp.oo: lambda n, s: sp.Add(*(k**-s for k in range(1, n + 1)), Rest((n + 1) ** -s)),
+            1: lambda n, s: 1 / (s - 1) + power_series(lambda k: sp.stieltjes(k) / sp.factorial(k), 1 - s, n),
+        },
         singularities=lambda s: [s - 1],
         legend=_ZETA,
     ),
@@ -66,6 +72,8 @@ ENTRIES = [
         largest_argument=LARGEST_ORDER,
         recurrence=Recurrence(1, lambda s, a: [1, -1], rest=lambda s, a: a**-s, when=lambda s, a: [a]),
         ranges=lambda s, a: [positive(s - 1, a)],
+        expansions={sp.oo: lambda n, s, a: a ** (1 - s) / (s - 1) + hurwitz_tail(n, s, a)}
+        | exactly(lambda s, a: a**-s + sp.zeta(s, a + 1), 0),
         singularities=lambda s, a: [s - 1],
         legend=_ZETA,
     ),
@@ -91,6 +99,7 @@ ENTRIES = [
         derivatives=lambda n: [sp.polygamma(1, n + 1)],
         largest_argument=LARGEST_ORDER,
         ranges=lambda n: [positive(n)],
+        expansions=exactly(lambda n: sp.polygamma(0, n + 1) + sp.EulerGamma),
         singularities=lambda n: [off_poles(n + 1)],
         legend=_HARMONIC_NUMBERS,
     ),
@@ -105,6 +114,7 @@ ENTRIES = [
         largest_argument=LARGEST_ORDER,
         recurrence=Recurrence(0, lambda n, s: [-1, 1], rest=lambda n, s: (n + 1) ** -s, when=lambda n, s: [n + 1]),
         ranges=lambda n, s: [positive(n, s), positive(n.is_integer, n)],
+        expansions=exactly(lambda n, s: sp.zeta(s) - sp.zeta(s, n + 1)),
         legend=_HARMONIC_NUMBERS,
     ),
     Entry(
@@ -117,6 +127,7 @@ ENTRIES = [
         derivatives=lambda s, z: [None, sp.polylog(s - 1, z) / z],
         largest_argument=LARGEST_ORDER,
         definition=_elementary_polylog,
+        expansions={0: lambda n, s, z: z * power_series(lambda k: (k + 1) ** -s, z, n)},
         ranges=lambda s, z: [positive(z, 1 - z), negative(s, -z)],
         scripts=1,
         legend=(("polylog(s, z)", r"\operatorname{Li}_{s}(z)"), " is the polylogarithm."),

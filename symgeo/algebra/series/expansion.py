@@ -1,0 +1,205 @@
+"""Formulas expanded near one place, from the derivatives and the expansions in the table of functions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, reduce
+from math import factorial
+from operator import mul
+
+import sympy as sp
+
+from symgeo.algebra.element import Element
+from symgeo.algebra.series.cases import SWINGS, Case, Undecided, Void
+from symgeo.algebra.series.scale import ONE, Scale
+from symgeo.algebra.series.series import Series
+from symgeo.core.functions import Partial, derivative, substitute
+from symgeo.core.functions.expansions import ANYWHERE, Rest, Swing
+from symgeo.core.space import Space
+
+HIGHEST_ORDER, MOST_STEPS = 16, 20_000
+_ARGUMENT = sp.Dummy("z", real=True)
+
+
+class Approach:
+    """x goes to `end`, from above if `side` is 1 and from below if it is −1. So x = end + side/t, or x = −side·t.
+
+    Each method raises `Undecided` rather than guess, and `Fork` if the answer depends on the parameters.
+    """
+
+    def __init__(self, case: Case, x: sp.Symbol, end: sp.Expr, side: int) -> None:
+        self.case, self.x, self.end, self.side = case, x, end, side
+        self.t = Scale.of(0, case.field.one)
+        self.series = cache(self._series)
+        self._swings: dict[sp.Expr, sp.Symbol] = {}
+        self._steps = 0
+
+    def until(self, expr: sp.Expr, is_enough: Callable[[Series], bool], order: int = 1) -> Series:
+        """The series, with the order raised until it survives the cancellations."""
+        while not is_enough(series := self.series(expr, order)):
+            if order >= HIGHEST_ORDER:
+                raise Undecided
+            order *= 2
+        return series
+
+    def leading(self, expr: sp.Expr, order: int = 1) -> Series:
+        """A series whose first coefficient is not zero, or else exactly zero."""
+
+        def pruned(series: Series) -> Series:
+            while series.terms and self.case.is_zero(series.terms[0][1]):
+                series = replace(series, terms=series.terms[1:])
+            return series
+
+        return pruned(self.until(expr, lambda s: s.error is None or bool(pruned(s).terms), order))
+
+    def sharp(self, expr: sp.Expr, order: int = 1) -> Series:
+        return self.until(expr, lambda series: series.is_sharp, order)
+
+    def sign(self, expr: sp.Expr) -> int:
+        terms = self.leading(expr).terms
+        return self.case.sign(terms[0][1]) if terms else 0
+
+    def limit(self, expr: sp.Expr) -> Element | sp.Expr:
+        """An element, or ±∞."""
+        series = self.until(expr, lambda s: s.is_sharp or (bool(s.terms) and self._grows(s.terms[0][0])))
+        if series.terms and self._grows(series.terms[0][0]):
+            series = self.leading(expr, series.order)
+            if series.terms and self._grows(series.terms[0][0]):
+                return self.case.sign(series.terms[0][1]) * sp.oo
+            series = self.sharp(expr, series.order)
+            if any(not self.case.is_zero(c) for _, c in series.parts()[0]):
+                raise Undecided
+        return series.parts()[1]
+
+    def _grows(self, scale: Scale) -> bool:
+        return self.case.compare(scale, ONE) > 0
+
+    def _series(self, expr: sp.Expr, order: int) -> Series:
+        self._steps += order
+        if self._steps > MOST_STEPS:
+            raise Undecided
+        zero = Series(self.case, order)
+        if isinstance(expr, sp.Piecewise):
+            return self.series(next((value for value, test in expr.args if self._holds(test)), sp.S.Zero), order)
+        if self.x not in expr.free_symbols and not expr.has(Rest, Swing, sp.Piecewise):
+            return zero.constant(self.case.constant(expr))
+        if expr == self.x:
+            side = self.case.field(self.side)
+            if self.end.is_infinite:
+                return zero.like([(self.t, -side)])
+            return zero.like([(ONE, self.case.constant(self.end)), (self.t**-1, side)])
+        if expr.is_Add:
+            return zero.plus(self.series(term, order) for term in expr.args)
+        if expr.is_Mul:
+            return reduce(mul, (self.series(factor, order) for factor in expr.args))
+        return replace(self._power(*expr.args, order) if expr.is_Pow else self._function(expr, order), order=order)
+
+    def _holds(self, test: sp.Basic) -> bool:
+        if isinstance(test, sp.Rel):
+            return bool(test.func(self.sign(test.lhs - test.rhs), 0))
+        if isinstance(test, sp.And | sp.Or | sp.Not | sp.ITE):
+            return bool(test.func(*map(self._holds, test.args)))
+        return bool(test)
+
+    def _power(self, base: sp.Expr, exponent: sp.Expr, order: int) -> Series:
+        if exponent.has(self.x):
+            if base.is_negative:
+                return self.series(Swing(exponent) * (-base) ** exponent, order)
+            return self.sharp(exponent * sp.log(base, evaluate=False), order).exp()
+        if exponent.is_Integer and 0 < exponent <= HIGHEST_ORDER:
+            return reduce(mul, [self.series(base, order)] * int(exponent))
+        power, series = self.case.constant(exponent), self.leading(base, order)
+        if not series.terms and self.case.sign(power) > 0:
+            return series
+        if not series.terms:
+            raise Void
+        return (series if exponent.is_Integer else self._positive(series)).power(power)
+
+    def _positive(self, series: Series) -> Series:
+        if not series.terms or self.case.signum(series.terms[0][1]) == -1:
+            raise Undecided
+        return series
+
+    def _function(self, call: sp.Expr, order: int) -> Series:
+        zero, argument = Series(self.case, order), call.args[0]
+        if isinstance(call, Rest):
+            return zero.like([], [self.series(argument, order).size])
+        if isinstance(call, Swing):
+            return zero.constant(self._swing(call))
+        if isinstance(call, sp.exp):
+            return self.sharp(argument, order).exp()
+        if isinstance(call, sp.log):
+            return self._positive(self.leading(argument, order)).log()
+        if isinstance(call, sp.Abs | sp.sign):
+            series = self.leading(argument, order)
+            sign = self.case.signum(series.terms[0][1]) if series.terms else self.case.field.zero
+            return series.times(ONE, sign) if isinstance(call, sp.Abs) else zero.constant(sign)
+        if partial := Partial.of(call):
+            return self._of_table(partial, order)
+        raise Undecided
+
+    def _swing(self, call: sp.Expr) -> Element:
+        free = [s for s in SWINGS if s in self.case.field.space.domains and s not in self._swings.values()]
+        if call not in self._swings and not free:
+            raise Undecided
+        return self.case.field(self._swings[call] if call in self._swings else self._swings.setdefault(call, free[0]))
+
+    def _of_table(self, call: Partial, order: int) -> Series:
+        entry, arguments = call.entry, call.arguments
+        known = {} if any(call.orders) else entry.expansions
+        moving = [place for place, argument in enumerate(arguments) if argument.has(self.x)]
+        if ANYWHERE in known:
+            return self.series(known[ANYWHERE](order, *arguments), order)
+        if not (known or any(call.orders)) and (definition := entry.defined(*arguments)) is not None:
+            return self.series(definition, order)
+        if len(moving) != 1:
+            raise Undecided
+        value = self.limit(arguments[moving[0]])
+        for place, expansion in known.items() if moving == [len(arguments) - 1] else ():
+            if self._is_at(value, sp.sympify(place)):
+                settled = (self.case.constant(argument).to_sympy() for argument in arguments[:-1])
+                if (formula := expansion(order, *settled, arguments[-1])) is None:
+                    raise Undecided
+                return self.series(formula, order)
+        if not isinstance(value, Element):
+            raise Undecided
+        return self._taylor(call, moving[0], value, order)
+
+    def _is_at(self, value: Element | sp.Expr, place: sp.Expr) -> bool:
+        if isinstance(value, Element):
+            return bool(place.is_finite) and self.case.is_zero(value - self.case.field(place))
+        return value == place
+
+    def _taylor(self, call: Partial, place: int, centre: Element, order: int) -> Series:
+        """One derivative more than is kept must be finite, for it bounds the rest."""
+        formal = call._replace(arguments=(*call.arguments[:place], _ARGUMENT, *call.arguments[place + 1 :]))
+        at_centre = {_ARGUMENT: centre.to_sympy()}
+        hazards = [substitute(hazard, at_centre) for hazard in call.entry.singularities(*formal.arguments)]
+        small = self.sharp(call.arguments[place], order).parts()[2]
+        try:
+            if call.entry.jumps or any(self._is_zero(hazard) for hazard in hazards):
+                raise Undecided
+            slopes = [substitute(_slope(formal.expression(), k), at_centre) for k in range(order + 2)]
+            coefficients = [self.case.constant(slope) / factorial(k) for k, slope in enumerate(slopes)]
+        except Void:
+            raise Undecided from None
+        return small.put_into(coefficients[:-1])
+
+    def _is_zero(self, hazard: sp.Expr) -> bool:
+        # The poles of the gamma function are written with a floor, which the algebra cannot see through.
+        positive = [floor.args[0] - sp.S.Half for floor in hazard.atoms(sp.floor)]
+        if positive and all(self.case.constant(argument).sign() == 1 for argument in positive):
+            return False
+        return self.case.is_zero(self.case.constant(hazard.doit()))
+
+
+@cache
+def _slope(function: sp.Expr, order: int) -> sp.Expr:
+    return derivative(_slope(function, order - 1), _ARGUMENT) if order else function
+
+
+def limit(expr: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, space: Space | None = None) -> sp.Expr:
+    """The limit from above (side 1) or from below (side −1), if it is the same formula throughout the space."""
+    value = Approach(Case.whole(space or Space({})), x, end, side).limit(expr)
+    if isinstance(value, Element) and not value.symbols.isdisjoint(SWINGS):
+        raise Undecided
+    return value.to_sympy() if isinstance(value, Element) else value
