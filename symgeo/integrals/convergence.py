@@ -144,9 +144,9 @@ def judge(integrand: sp.Expr, variables: Variables, space: Space) -> Verdict:
         return Convergence(*next(iter(variables.items())), space).verdict(integrand)
     for x, domain in variables.items():
         others = {other: range_ for other, range_ in variables.items() if other != x}
-        if not any(x in range_.free_symbols for range_ in others.values()):
-            if Convergence(x, domain, space.extended(others)).verdict(integrand) == NEVER:
-                return NEVER
+        is_innermost = not any(x in range_.free_symbols for range_ in others.values())
+        if is_innermost and Convergence(x, domain, space.extended(others)).verdict(integrand) == NEVER:
+            return NEVER
     return UNDECIDED
 
 

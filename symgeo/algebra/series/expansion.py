@@ -91,7 +91,9 @@ class Approach:
             return zero.plus(self.series(term, order) for term in expr.args)
         if expr.is_Mul:
             return reduce(mul, (self.series(factor, order) for factor in expr.args))
-        return replace(self._power(*expr.args, order) if expr.is_Pow else self._function(expr, order), order=order)
+        return replace(
+            self._power(expr.base, expr.exp, order) if expr.is_Pow else self._function(expr, order), order=order
+        )
 
     def _holds(self, test: sp.Basic) -> bool:
         if isinstance(test, sp.Rel):

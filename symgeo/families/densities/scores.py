@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.core.formula import Conditional, Index
+from symgeo.core.formula import Conditional, Conditions, Index
 from symgeo.geometry.tensor import Tensor, symmetric
 from symgeo.integrals.conditions import Diverges, Unreduced, strongest
 from symgeo.integrals.law import Law, Part
@@ -28,6 +28,11 @@ class ScoreMoments:
             return self._moment(i, j) - self._mean(i) * self._mean(j)
 
         return self._tensor(2, covariance, "the family is not regular: the Fisher information")
+
+    def restricted_to(self, conditions: Conditions) -> Conditions:
+        """Make these conditions of the moments that are still to come, and hand them back."""
+        self._conditions += conditions
+        return conditions
 
     def cubic(self) -> Conditional[Tensor]:
         metric, mean = self.metric.value, self._mean

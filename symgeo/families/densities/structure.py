@@ -11,8 +11,9 @@ from symgeo.families.densities.exponential import full_family
 from symgeo.families.densities.identifiability import has_independent_scores
 from symgeo.families.densities.independence import independent_factors
 from symgeo.families.densities.outcomes import structure_of_outcomes
+from symgeo.families.densities.regularity import refuse_moving_jump
 from symgeo.families.densities.scores import ScoreMoments
-from symgeo.families.densities.validity import checked_law, free_parts, refuse_moving_jump, support_moves
+from symgeo.families.densities.validity import checked_law, free_parts, support_moves
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
@@ -50,7 +51,7 @@ def structure_of_density(density: Density, model: Model) -> Structure:
         else:
             moments = ScoreMoments(law, mass, density.normalize, smooth=whole is not None)
             metric, conditions = moments.metric.value, moments.metric.conditions
-            refuse_moving_jump(density, law, conditions)
+            conditions += moments.restricted_to(refuse_moving_jump(density, law, conditions))
             found = Structure(field, metric, conditions, moments.cubic, route=SCORES)
     return replace(
         found,

@@ -14,6 +14,7 @@ from math import factorial, prod
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.algebra.series import Approach, GenericCase, Series, Undecided
 from symgeo.core.declarations import Divergence
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional, Index
@@ -158,20 +159,22 @@ class _Jet:
         return terms.get(sp.Integer(order), self.field.zero) * factorial(order)
 
     def _expanded(self, line: Index) -> dict[sp.Expr, Element]:
-        space = self.field.space
-        signed = {s: sp.Dummy(s.name, positive=True) for s in space.domains if space.is_positive(s)}
+        """The coefficients by their power of h, up to the third. A term that is no power counts as a fractional one."""
         moved = substitute(self.formula, {q: p + STEP * v for q, p, v in zip(self.second, self.theta, line)})
-        try:
-            series = moved.xreplace(signed).series(STEP, 0, 4).removeO()
-        except (sp.PoleError, NotImplementedError, ValueError):
-            raise _not_smooth(2) from None
+        near = Approach(case := GenericCase(self.field), STEP, sp.S.Zero, 1)
+
+        def is_past_cube(series: Series) -> bool:
+            return series.error is None or case.compare(series.error, near.t**-3) < 0
+
         terms: dict[sp.Expr, Element] = {}
-        for term in sp.Add.make_args(sp.expand_mul(series.xreplace({new: old for old, new in signed.items()}))):
-            coefficient, power = term.as_coeff_exponent(STEP)
-            if coefficient.has(STEP, sp.nan, sp.zoo, sp.oo, -sp.oo):
-                raise _not_smooth(2)
-            terms[power] = terms.get(power, self.field.zero) + self.field(coefficient)
-        return {power: coefficient for power, coefficient in terms.items() if not coefficient.vanishes()}
+        try:
+            for scale, coefficient in near.until(moved, is_past_cube, 4).terms:
+                power = next((n for n in range(4) if case.compare(scale, near.t**-n) >= 0), None)
+                if power is not None and not coefficient.vanishes():
+                    terms[sp.Integer(power) - (0 if scale == near.t**-power else sp.S.Half)] = coefficient
+        except Undecided:
+            raise _not_smooth(2) from None
+        return terms
 
 
 def _integrated(node: sp.Integral | sp.Sum, field: Field) -> list[Conditional[Element]]:

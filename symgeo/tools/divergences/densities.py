@@ -64,9 +64,9 @@ class Densities:
         p, variables = self._member({}, MASSES[0], point)
         space = self._remaining(space, self.conditions, point)
         log_p = _logarithm(p, variables, space)
-        size = order * _moving(log_p, variables) + logarithms * sp.log(sp.Abs(_moving(log_p, variables)) + 1)
         parts = ((p**order, (-sp.log(p)) ** logarithms),)
-        return Task(sp.S.Zero, parts, p**order * (-log_p) ** logarithms, (size,), variables, space)
+        integrand = p**order * (-log_p) ** logarithms
+        return Task(sp.S.Zero, parts, (integrand,), (integrand,), variables, space)
 
     def _comparison(self, f: sp.Expr, pair: Pair, point: Point) -> Task | Conditional[sp.Expr]:
         """∫ p f(q/p) = a + b + ∫ p (f(q/p) − a) − b q. With a = f(0) and b = f′(∞), only the overlap is left."""
@@ -83,20 +83,22 @@ class Densities:
             return _on_equal_supports(common.conditions)
         space = space.extended({}, common.conditions) if common.conditions else space
         log_p, log_q = (_logarithm(member, variables, space) for member in (p, q))
-        height, ratio = _moving(log_p, variables), _moving(log_q, variables) - _moving(log_p, variables)
         if terms is None:
-            rest, parts = f - a - b * U, ()
-            integrand = p * rest.xreplace({U: sp.exp(log_q - log_p)})
-            sizes = (height + sp.log(sp.Abs(rest.xreplace({U: sp.exp(ratio)}), evaluate=False), evaluate=False),)
-            return Task(a + b, parts, integrand, sizes, variables, space, common.conditions)
+            # With p = (p + q)/(1 + u), each member weighs an integral of its own, so that neither peak is missed.
+            share = ((f - a - b * U) / (1 + U)).xreplace({U: sp.exp(log_q - log_p)})
+            # A convex f with finite edge values is bounded by a multiple of 1 + u.
+            is_bounded = all(edge.is_finite for edge in edge_values(f))
+            sizes = () if is_bounded else (p * (f - a - b * U).xreplace({U: sp.exp(log_q - log_p)}),)
+            return Task(a + b, (), (p * share, q * share), sizes, variables, space, common.conditions)
         # Whatever edge value is infinite, the overlap holds all the mass of that member.
         curved = [term for term in terms if term.logarithms or term.power not in (0, 1)]
         offset = sp.Add(*(term.coefficient for term in terms if term not in curved))
+        summands = tuple(_weight(p, q, t) * t.coefficient * (log_q - log_p) ** t.logarithms for t in curved)
         return Task(
             offset,
             tuple((_weight(p, q, t), t.coefficient * (sp.log(q) - sp.log(p)) ** t.logarithms) for t in curved),
-            sp.Add(*(_weight(p, q, t) * t.coefficient * (log_q - log_p) ** t.logarithms for t in curved)),
-            tuple(height + s * ratio + k * sp.log(sp.Abs(ratio, evaluate=False) + 1) for _, s, k in curved),
+            (sp.Add(*summands),),
+            summands,
             variables,
             space,
             common.conditions,
@@ -137,7 +139,3 @@ def _weight(p: sp.Expr, q: sp.Expr, term: Term) -> sp.Expr:
 
 def _logarithm(density: sp.Expr, variables: Variables, space: Space) -> sp.Expr:
     return expanded_log(density, {**space.domains, **variables})
-
-
-def _moving(logarithm: sp.Expr, variables: Variables) -> sp.Expr:
-    return logarithm.as_independent(*variables, as_Add=True)[1]

@@ -1,10 +1,11 @@
 """The divergence between two members of a family, and the entropy of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
+from symgeo.core.assumptions import Ledger, as_text
 from symgeo.core.declarations import Density, Outcomes, Potential
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Conditional
@@ -15,6 +16,7 @@ from symgeo.core.space import Domain, Point, Space
 from symgeo.families.model import Model
 from symgeo.families.reading.values import read_point
 from symgeo.manifold import Manifold
+from symgeo.numerics.evaluation import require_assumptions
 from symgeo.tools.divergences.densities import Densities
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
 from symgeo.tools.divergences.outcomes import Probabilities
@@ -70,23 +72,32 @@ def divergence(
         member, free = _member(alpha, "alpha", model.alpha, Domain(sp.S.NegativeOne, sp.S.One), bool(ends))
     elif DIVERGENCES[name]:
         member, free = _member(order, "order", _order(model), Domain(sp.S.Zero, sp.S.One), bool(ends))
-    family, chosen = _family(model), divergence_kind(name, member)
+    own = Ledger(model.space)
+    with own.opened():
+        family, chosen = _family(model), divergence_kind(name, member)
     if name == "bregman" and not isinstance(family, Potentials) and not manifold._geometry.structure.dual_coordinates:
         raise InputError("a Bregman divergence needs a potential or a full exponential family; choose the kind kl")
     pair = Pair.of(model.space.extended(free), model.names)
     require_conditions(family.conditions, *ends or ())
-    with stage("divergence"):
+    for member_at in ends or ():
+        require_assumptions(own.entries, model.space, member_at, digits)
+    with stage("divergence"), Ledger(pair.space).opened() as ledger:
         if ends and ends[0] == ends[1]:
             found = Conditional(chosen.f.xreplace({U: sp.S.One}))
         else:
             found = family.f_divergence(chosen.f, pair, pair.point(*ends) if ends else {})
         conditions = (*pair.both(family.conditions), *_bounds(free), *found.conditions)
+        if ends:
+            require_assumptions(ledger.entries, pair.space, pair.point(*ends), digits)
         result = _measured(chosen.outer(found.value), conditions, None if ends else pair.space, digits)
+    result = replace(result, assumptions=as_text((*own.entries, *ledger.entries)))
     if name != "f":
         return result
     standard, induced = standard_form(member) or (None, None)
     written = None if standard is None else standard.xreplace({U: sp.Symbol("u", positive=True)})
-    return FDivergence(result.formula, result.value, result.conditions, result.note, written, induced)
+    return FDivergence(
+        result.formula, result.value, result.conditions, result.note, written, induced, assumptions=result.assumptions
+    )
 
 
 def entropy(
@@ -98,15 +109,20 @@ def entropy(
     power, free = sp.S.One, dict[sp.Symbol, Domain]()
     if ENTROPIES[name]:
         power, free = _member(order, "order", _order(model), Domain(sp.S.Zero), bool(point))
-    family, space = _family(model), model.space.extended(free)
+    space = model.space.extended(free)
+    with Ledger(space).opened() as ledger:
+        family = _family(model)
     if isinstance(family, Potentials):
         raise InputError("an entropy depends on the base measure, which a potential leaves open; declare the density")
     require_conditions(family.conditions, *[point] * bool(point))
-    with stage("entropy"):
+    with stage("entropy"), ledger.opened():
         found = family.shannon_entropy(point) if power == 1 else family.power_integral(power, point, space)
         value = found.value if power == 1 else deformed_log(name, found.value) / (1 - power)
         conditions = (*family.conditions, *(sp.Ne(symbol, 1) for symbol in free), *found.conditions)
-        return _measured(value, conditions, None if point else space, digits)
+        if point:
+            require_assumptions(ledger.entries, space, point, digits)
+        result = _measured(value, conditions, None if point else space, digits)
+    return replace(result, assumptions=as_text(ledger.entries))
 
 
 def _family(model: Model) -> Family:

@@ -11,6 +11,7 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.assumptions import Ledger, as_text, open_ledger
 from symgeo.core.declarations import Declaration, Density, Outcomes
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
@@ -31,11 +32,12 @@ MOST_OUTCOMES, POINTS, DIGITS = 10_000, 4, 12
 
 @dataclass(frozen=True)
 class InformationLoss:
-    """`image` is the family of the statistic, and `lost` is g − g_T."""
+    """`image` is the family of the statistic, and `lost` is g − g_T. `assumptions` were not proved."""
 
     image: Manifold
     lost: sp.ImmutableMatrix
     sufficient: bool
+    assumptions: tuple[str, ...] = ()
 
 
 def information_loss(
@@ -66,8 +68,10 @@ def information_loss(
     else:
         source = DensitySource(pushed_density(law, _formula(statistic, model), model))
     image = Manifold(Model(source, model.space, model.name))
-    lost = _difference(manifold, image)
-    return InformationLoss(image, lost, bool(lost.is_zero_matrix))
+    with Ledger(model.space).opened() as ledger:
+        lost = _difference(manifold, image)
+    assumptions = dict.fromkeys((*manifold.assumptions(), *image.assumptions(), *as_text(ledger.entries)))
+    return InformationLoss(image, lost, bool(lost.is_zero_matrix), tuple(assumptions))
 
 
 def _formula(given: Any, model: Model) -> sp.Expr:
@@ -136,4 +140,7 @@ def _difference(manifold: Manifold, image: Manifold) -> sp.ImmutableMatrix:
     formula = Formula(difference.shape, difference.todok(), conditions=manifold.conditions())
     points = sample_points(model.space.extended({}, formula.conditions), POINTS)
     seen = {index for p in points for index in evaluate_formulas([formula], model.space, p, DIGITS)[0].components}
+    for index in sorted(formula.components.keys() - seen):
+        relation = sp.Eq(manifold.metric[index], image.metric[index], evaluate=False)
+        open_ledger().assume("the statistic keeps this entry of the metric", relation, model.space)
     return replace(formula, components={index: difference[index] for index in seen}).to_sympy()

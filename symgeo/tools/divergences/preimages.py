@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symgeo.algebra.series import Undecided, limit
 from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.names import unused_name
@@ -68,7 +69,10 @@ def _branch(statistic: sp.Expr, x: sp.Symbol, t: sp.Symbol, stretch: Domain) -> 
     probes = [point[x] for point in sample_points(Space({x: stretch}), PROBES)]
     smooth = statistic.replace(sp.Abs, lambda u: u * sp.sign(u.xreplace({x: probes[0]})))
     free = sp.Dummy(real=True)
-    ends = [sp.limit(smooth.xreplace({x: free}), free, *end) for end in ((stretch.lower, "+"), (stretch.upper, "-"))]
+    try:
+        ends = [limit(smooth, x, *end) for end in ((stretch.lower, 1), (stretch.upper, -1))]
+    except Undecided:
+        raise MathError(f"cannot find the range of {statistic}; give a simpler statistic") from None
     try:
         candidates = sp.solve(smooth.xreplace({x: free}) - t, free, check=False)
     except NotImplementedError:

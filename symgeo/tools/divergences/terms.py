@@ -5,7 +5,8 @@ from typing import NamedTuple
 import mpmath
 import sympy as sp
 
-from symgeo.core.errors import InputError
+from symgeo.algebra.series import Undecided, limit
+from symgeo.core.errors import InputError, MathError
 from symgeo.numerics.compiled import value_at
 
 U = sp.Dummy("u", positive=True)
@@ -41,7 +42,10 @@ def edge_values(f: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     A power that is left symbolic lies between 0 and 1.
     """
     if (terms := terms_of(f)) is None:
-        return sp.limit(f, U, 0, "+"), sp.limit(f / U, U, sp.oo)
+        try:
+            return limit(f, U, sp.S.Zero, 1), limit(f / U, U, sp.oo, -1)
+        except Undecided:
+            raise MathError("it cannot be decided how f behaves as u goes to 0 and to infinity") from None
     constant, slope = (sp.Add(*(c for c, s, k in terms if (s, k) == (power, 0))) for power in (0, 1))
     curved = [s for _, s, k in terms if k or s not in (0, 1)]
     return (
