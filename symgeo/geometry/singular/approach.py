@@ -1,0 +1,61 @@
+"""Whether a scalar diverges at a point, judged by its values at three ever smaller distances."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import sympy as sp
+from flint import ctx
+
+from symgeo.core.formula import Formula
+from symgeo.core.functions.balls import Ball
+from symgeo.core.space import Point, Space
+from symgeo.numerics.exact_points import contains, scalar_on_balls
+from symgeo.numerics.zeros import Zero
+
+# The distances as powers of ten, and the precisions that are tried. Quadrature cannot be pressed as far.
+DECADES, BITS = (20, 30, 40), (320, 1280, 3840)
+DECADES_WITH_INTEGRALS = (3, 6, 9)
+
+
+class Approach:
+    def __init__(self, scalar: Formula, space: Space) -> None:
+        self._scalar, self._space = scalar, space
+
+    @cached_property
+    def _value(self) -> Callable[[Point], Ball]:
+        return scalar_on_balls(self._scalar, self._space)
+
+    def diverges(self, zero: Zero) -> bool | None:
+        """True if it does from either side, False if it settles from both, and otherwise None."""
+        closed, verdicts = self._scalar.closed_form, []
+        for side in (1, -1):
+            decades = DECADES if closed else DECADES_WITH_INTEGRALS
+            path = [self._beside(zero, sp.Rational(side, 10**decade)) for decade in decades]
+            if contains(self._space, path[0]):
+                verdicts.append(self._along(path, BITS if closed else BITS[:1]))
+                if verdicts[-1]:
+                    return True
+        return False if set(verdicts) == {False} else None
+
+    def _beside(self, zero: Zero, distance: sp.Rational) -> Point:
+        """Along the zero's own axis if that crosses the locus, and otherwise along no special direction."""
+        point, domains = zero.point, self._space.domains
+        moving = [zero.symbol] if zero.crosses else [symbol for symbol in point if not domains[symbol].integer]
+        size = abs(point[zero.symbol])
+        unit = size if sp.Rational(1, 10**30) < size < 1 else 1
+        return point | {s: point[s] + distance * unit * sp.Rational(97 + 31 * i, 97) for i, s in enumerate(moving)}
+
+    def _along(self, path: list[Point], precisions: tuple[int, ...]) -> bool | None:
+        for bits in precisions:
+            with ctx.workprec(bits):
+                far, near, nearest = map(self._value, path)
+                first, second = near - far, nearest - near
+                # A logarithm grows by equal steps, and a pole by ever larger ones.
+                if first * second > 0 and 1000 * abs(second) > 999 * abs(first):
+                    return True
+                if 100 * abs(second) < abs(first):
+                    return False
+                is_level = abs(second) * 10 ** (100 if self._scalar.closed_form else 8) <= abs(nearest)
+                if is_level:
+                    return False
+        return None

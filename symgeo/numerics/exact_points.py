@@ -1,0 +1,52 @@
+"""Formulas at exact points, as balls at the working precision. A ball that is not finite says nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import sympy as sp
+from flint import arb, fmpq
+
+from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
+from symgeo.core.functions.balls import Ball
+from symgeo.core.space import Point, Space
+from symgeo.numerics.balls import compile_balls
+from symgeo.numerics.evaluation import evaluate_formulas, holds
+
+QUADRATURE_DIGITS = 11
+
+
+def ball_of(number: sp.Expr) -> Ball:
+    return arb(fmpq(number.p, number.q)) if number.is_Rational else compile_balls([number], [])()[0]
+
+
+def middle(ball: Ball) -> fmpq:
+    mantissa, exponent = ball.mid().man_exp()
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def rational(number: fmpq) -> sp.Rational:
+    return sp.Rational(int(number.p), int(number.q))
+
+
+def contains(space: Space, point: Point) -> bool:
+    is_whole = all(point[symbol].is_Integer for symbol, domain in space.domains.items() if domain.integer)
+    return is_whole and all(holds(rule, point) for rule in space.inequalities)
+
+
+def scalar_on_balls(scalar: Formula, space: Space) -> Callable[[Point], Ball]:
+    """Where an integral or a sum remains, the ball has `QUADRATURE_DIGITS` whatever the precision."""
+    if scalar.closed_form:
+        written = scalar.to_sympy()
+        symbols = [symbol for symbol in space.domains if written.has(symbol)]
+        function = compile_balls([written], symbols)
+        return lambda point: function(*(ball_of(point[symbol]) for symbol in symbols))[0]
+
+    def by_quadrature(point: Point) -> Ball:
+        try:
+            (value,) = evaluate_formulas([replace(scalar, assumptions=())], space, point, QUADRATURE_DIGITS)
+        except MathError:
+            return arb.nan()
+        return arb(str(value.to_sympy())) * arb(1, 10.0 ** (1 - QUADRATURE_DIGITS))
+
+    return by_quadrature

@@ -1,0 +1,5 @@
+"""Zeros of a formula in a space. The search can miss one, so finding none proves nothing."""
+
+from symgeo.numerics.zeros.search import Zero, zeros_of
+
+__all__ = ["Zero", "zeros_of"]

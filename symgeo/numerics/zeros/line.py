@@ -1,0 +1,146 @@
+"""The roots of a function of one variable: exact for a polynomial, and otherwise by bisection on balls."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq, fmpq_poly
+
+from symgeo.core.functions.balls import Ball
+from symgeo.numerics.exact_points import middle
+
+Function = Callable[[Ball], Ball]
+# None is an endless end.
+Ends = tuple[fmpq | None, fmpq | None]
+
+SCAN_BITS, FINE_BITS = 192, 1024
+# A root is located to this many bits: of its size if that is below 1, and otherwise of 1.
+ROOT_BITS = 200
+MOST_SPLITS, MOST_CELLS = 100, 24
+# Nodes lie at these distances from each end and from zero. The odd factor keeps them off roots at round numbers.
+DISTANCES = [fmpq(937, 1024) * fmpq(2) ** (sign * n) for n in (1, 2, 3, 5, 8, 16, 32, 64, 128) for sign in (1, -1)]
+
+
+class Root(NamedTuple):
+    """`crosses` says that the function changes its sign there."""
+
+    place: fmpq
+    crosses: bool
+
+
+class _Node(NamedTuple):
+    place: fmpq
+    value: Ball
+
+    @property
+    def sign(self) -> int:
+        """0 if the ball does not tell."""
+        return (self.value > 0) - (self.value < 0)
+
+
+def polynomial_roots(polynomial: fmpq_poly, ends: Ends) -> list[Root]:
+    """All of them, those on the ends too."""
+    roots = []
+    with ctx.workprec(FINE_BITS):
+        for factor, power in polynomial.factor()[1]:
+            if factor.degree() == 1:
+                places = [-factor[0] / factor[1]]
+            else:
+                places = [middle(root.real) for root, _ in factor.complex_roots() if root.imag.is_zero()]
+            roots += [Root(place, power % 2 == 1) for place in places]
+    lower, upper = ends
+    return [r for r in roots if (lower is None or lower <= r.place) and (upper is None or r.place <= upper)]
+
+
+def bisected_roots(function: Function, ends: Ends) -> Iterator[Root]:
+    """Those of moderate size first. Cells whose ball excludes zero are dropped, and the others are searched."""
+    with ctx.workprec(SCAN_BITS):
+        cells = [cell for cell in _open_cells(function, ends) if _is_promising(function, *cell)]
+    for left, right in sorted(cells, key=lambda cell: abs(cell[0].place))[:MOST_CELLS]:
+        with ctx.workprec(FINE_BITS):
+            roots = _roots_between(function, _node(function, left.place), _node(function, right.place))
+        yield from roots
+
+
+def least_place(function: Function, ends: Ends) -> fmpq | None:
+    """The node at which the function is closest to zero."""
+    with ctx.workprec(SCAN_BITS):
+        nodes = _nodes(function, ends)
+        return min(nodes, key=lambda node: abs(node.value).mid()).place if nodes else None
+
+
+def _node(function: Function, place: fmpq) -> _Node:
+    return _Node(place, function(arb(place)))
+
+
+def _nodes(function: Function, ends: Ends) -> list[_Node]:
+    lower, upper = ends
+    anchors = [fmpq(0), *(end for end in ends if end is not None)]
+    places = {anchor + sign * distance for anchor in anchors for distance in DISTANCES for sign in (1, -1)}
+    if lower is not None and upper is not None:
+        places |= {lower + (upper - lower) * fmpq(2 * i + 1, 17) for i in range(8)}
+    inside = (p for p in sorted(places) if (lower is None or lower < p) and (upper is None or p < upper))
+    return [node for place in inside if (node := _node(function, place)).sign]
+
+
+def _may_vanish(function: Function, left: _Node, right: _Node) -> bool:
+    value = function(arb(left.place).union(arb(right.place)))
+    return not (value > 0 or value < 0)
+
+
+def _open_cells(function: Function, ends: Ends) -> list[tuple[_Node, _Node]]:
+    cells = deque(cell for cell in pairwise(_nodes(function, ends)) if _may_vanish(function, *cell))
+    unsplit = []
+    for _ in range(MOST_SPLITS):
+        if not cells:
+            break
+        left, right = cells.popleft()
+        centre = _node(function, (left.place + right.place) / 2)
+        if centre.sign:
+            cells.extend(half for half in ((left, centre), (centre, right)) if _may_vanish(function, *half))
+        else:
+            unsplit.append((left, right))
+    return [*unsplit, *cells]
+
+
+def _is_promising(function: Function, left: _Node, right: _Node) -> bool:
+    """Whether the sign changes, or the function falls towards zero from both ends."""
+    if left.sign != right.sign:
+        return True
+    step = (right.place - left.place) / 2**20
+    return _falls(function, left, step) and _falls(function, right, -step)
+
+
+def _falls(function: Function, node: _Node, step: fmpq) -> bool:
+    return bool(node.sign * function(arb(node.place + step)) < abs(node.value))
+
+
+def _roots_between(function: Function, left: _Node, right: _Node) -> list[Root]:
+    """Follows a change of sign, or else a dip, which may touch zero or hide two close roots."""
+    crosses = left.sign != right.sign
+    while (width := right.place - left.place) > _unit(left.place) / 2**ROOT_BITS:
+        centre = _node(function, (left.place + right.place) / 2)
+        if not centre.sign:
+            left = right = centre
+        elif crosses:
+            left, right = (centre, right) if centre.sign == left.sign else (left, centre)
+        elif centre.sign != left.sign:
+            return _roots_between(function, left, centre) + _roots_between(function, centre, right)
+        elif not _may_vanish(function, left, right):
+            return []
+        elif _falls(function, centre, width / 2**20):
+            left = centre
+        else:
+            right = _node(function, centre.place + width / 2**20)
+    return [Root(left.place, crosses)] if _vanishes_at(function, left) else []
+
+
+def _unit(place: fmpq) -> fmpq:
+    return max(min(abs(place), fmpq(1)), fmpq(1, 2**64))
+
+
+def _vanishes_at(function: Function, node: _Node) -> bool:
+    """It is far smaller there than close by. That is not so at a jump, at a pole, or in a dip that stops short."""
+    beside = function(arb(node.place + _unit(node.place) / 2 ** (ROOT_BITS // 2)))
+    return bool(abs(node.value) * 2**20 < abs(beside))
