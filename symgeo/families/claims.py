@@ -1,17 +1,41 @@
 """The formulas under `expect`."""
 
+import decimal
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import sympy as sp
 
+from symgeo.core.errors import InputError
 from symgeo.core.formula import Index
+from symgeo.core.functions import substitute
 from symgeo.core.quantities import QUANTITIES
 from symgeo.families.model import Model
 from symgeo.families.reading.context import Context
 from symgeo.families.reading.nodes import Node, nested_lists
 from symgeo.families.reading.values import quantity_name
+
+_DECIMAL = re.compile(r"(?<![\w.])[0-9]*\.[0-9]+(?:[eE][-+]?[0-9]+)?")
+
+
+class Decimal(sp.Symbol):
+    """A number as a claim prints it, which may have been rounded. Its name is its digits."""
+
+    @property
+    def value(self) -> sp.Rational:
+        return sp.Rational(*decimal.Decimal(self.name).as_integer_ratio())
+
+    @property
+    def half_unit(self) -> sp.Rational:
+        return sp.Integer(10) ** decimal.Decimal(self.name).as_tuple().exponent / 2
+
+
+def taken_exactly(claim: sp.Expr) -> sp.Expr:
+    return substitute(claim, {number: number.value for number in claim.atoms(Decimal)})
 
 
 def read_claims(node: Node, context: Context, model: Model) -> dict[str, dict[Index, sp.Expr]]:
@@ -22,8 +46,37 @@ def read_claims(node: Node, context: Context, model: Model) -> dict[str, dict[In
             quantity = quantity_name(key)
         if quantity not in QUANTITIES or quantity in claims:
             raise claim.key.error(f"{quantity} cannot be claimed here; name each tensor or scalar once")
-        claims[quantity] = dict(_entries(claim, len(QUANTITIES[quantity].indices), names, context.within(alpha)))
+        rank, decimals = len(QUANTITIES[quantity].indices), dict[str, Decimal]()
+        claims[quantity] = dict(_entries(claim, rank, names, context.within(alpha)))
+        marked = _with_named_decimals(claim, decimals)
+        # A decimal that stands where only a number can is exact.
+        with suppress(InputError):
+            if decimals:
+                claims[quantity] = dict(_entries(marked, rank, names, context.within(alpha | decimals)))
     return claims
+
+
+def _with_named_decimals(node: Node, decimals: dict[str, Decimal]) -> Node:
+    """Each decimal but zero gives way to a name, which is entered in `decimals`."""
+
+    def named(digits: str) -> str:
+        if not decimal.Decimal(digits):
+            return "0"
+        name = "rounded__" + digits.replace(".", "_").replace("-", "m").replace("+", "")
+        decimals[name] = Decimal(digits, positive=True)
+        return name
+
+    value = node.value
+    if isinstance(value, dict):
+        value = {key: _with_named_decimals(entry, decimals) for key, entry in value.items()}
+    elif isinstance(value, list):
+        value = [_with_named_decimals(entry, decimals) for entry in value]
+    elif isinstance(value, str | float):
+        value = _DECIMAL.sub(lambda match: named(match[0]), str(value))
+    elif isinstance(value, sp.Expr):
+        floats = value.atoms(sp.Float)
+        value = value.xreplace({x: sp.sign(x) * sp.Symbol(named(repr(abs(float(x))))) for x in floats if x})
+    return replace(node, value=value)
 
 
 def read_claims_of(expect: Mapping[str, Any], model: Model) -> dict[str, dict[Index, sp.Expr]]:

@@ -1,7 +1,6 @@
 """Derived formulas and claims, side by side with the reference at seeded points."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symgeo.core.assumptions import as_text
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula, Index
 from symgeo.core.progress import stage
@@ -25,13 +25,15 @@ from symgeo.numerics.landmarks import NO_VALUE
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Undefined
 from symgeo.reports.components import representative
+from symgeo.tools.verification.claims import claim_check
 from symgeo.tools.verification.references import Reference, reference_for
-from symgeo.tools.verification.results import Check, Verification
+from symgeo.tools.verification.results import MOST_LISTED, Check, Verification
 from symgeo.tools.verification.tensors import Array, quantities
 
-ALPHA = sp.Rational(3, 7)
+# No quantity is more than quadratic in α, so three values settle it for all.
+ALPHAS = (sp.Rational(3, 7), sp.Rational(-6, 5), sp.Rational(9, 8))
 DIGITS, WORKING_DIGITS = 11, 60
-SPARE_POINTS, POINTS_FOR_CLAIMS, MOST_LISTED = 4, 12, 12
+SPARE_POINTS = 4
 Claims = Mapping[str, Mapping[Index, sp.Expr]]
 
 
@@ -54,26 +56,36 @@ def verify(
     subject = _Subject.of(manifold, claims)
     with mpmath.workdps(WORKING_DIGITS):
         samples = subject.samples(points, seed, at)
-        checks = [*subject.derived_checks(samples), *subject.claim_checks(samples)]
+        checks = [*subject.derived_checks(samples), *_claim_checks(manifold, claims, samples)]
         if einsteinpy is not None:
             checks += subject.einsteinpy_checks(samples, einsteinpy)
     places = tuple(written_point(sample.point) for sample in samples)
-    return Verification(manifold.name, places, tuple(checks), tuple(subject.notes))
+    assumed = as_text([*manifold._derivation.ledger.entries, *subject.manifold._derivation.ledger.entries])
+    return Verification(manifold.name, places, tuple(checks), tuple(subject.notes), assumed)
+
+
+def _claim_checks(manifold: Manifold, claims: Claims, samples: list["_Sample"]) -> Iterator[Check]:
+    for name, claim in claims.items():
+        with stage(f"the claim about {name}"):
+            yield claim_check(manifold, name, claim, [sample.point for sample in samples])
 
 
 @dataclass(frozen=True)
 class _Sample:
-    """The reference values at a point, which includes α."""
+    """The reference values at a point: for the first of `ALPHAS`, and `further` for each of the others."""
 
     point: Point
     values: dict[str, Array]
+    further: tuple[dict[str, Array], ...] = ()
+
+    def at_each_alpha(self, alpha: sp.Symbol) -> list["_Sample"]:
+        return [_Sample(self.point | {alpha: a}, values) for a, values in zip(ALPHAS, [self.values, *self.further])]
 
 
 @dataclass
 class _Subject:
     manifold: Manifold
     formulas: dict[str, Formula]
-    claims: Claims
     reference: Reference
     notes: list[str]
 
@@ -101,7 +113,7 @@ class _Subject:
                 "a metric with undefined functions has no values; put formulas in their place to verify it"
             )
         reference = reference_for(model.declaration, model.space, formulas["metric"], formulas.get("amari_chentsov"))
-        return cls(manifold, formulas, claims, reference, notes)
+        return cls(manifold, formulas, reference, notes)
 
     def samples(self, count: int, seed: int, at: Mapping[Any, Any] | str | None) -> list[_Sample]:
         """A point at which the quadrature does not settle gives way to another, and is noted."""
@@ -113,15 +125,14 @@ class _Subject:
         for point in candidates:
             try:
                 with stage(f"{self.reference.method} at point {len(found) + 1}"):
-                    values = quantities(
-                        self.reference.jet(point), mpmath.mpf(ALPHA.p) / ALPHA.q, "ricci" in self.formulas
-                    )
+                    jet, invertible = self.reference.jet(point), "ricci" in self.formulas
+                    alphas = ALPHAS if "alpha_connection" in self.formulas else ALPHAS[:1]
+                    values, *further = (quantities(jet, mpmath.mpf(a.p) / a.q, invertible) for a in alphas)
             except (MathError, Undefined, *NO_VALUE) as error:
                 failure = str(error) if isinstance(error, MathError) else "a formula has no value"
                 self.notes.append(f"{written_point(point)} was passed over: {failure}")
                 continue
-            with_alpha = {self.manifold.alpha: ALPHA} if "alpha_connection" in values else {}
-            found.append(_Sample(point | with_alpha, values))
+            found.append(_Sample(point, values, tuple(further)))
             if len(found) == count:
                 break
         if not found:
@@ -133,35 +144,14 @@ class _Subject:
     def derived_checks(self, samples: list[_Sample]) -> Iterator[Check]:
         formulas = {name: formula for name, formula in self.formulas.items() if name in samples[0].values}
         with stage("evaluating the formulas"):
-            values = [self._evaluated(formulas, sample.point) for sample in samples]
+            numbers = [self._numbers(formulas, sample.point) for sample in samples]
+        alpha = self.manifold.alpha
         for name in formulas:
-            yield self._compared(name, [value[name] for value in values], samples, self._method(name), "derived")
-
-    def claim_checks(self, samples: list[_Sample]) -> Iterator[Check]:
-        for name, claim in self.claims.items():
-            with stage(f"the claim about {name}"):
-                yield replace(self._claim_check(name, claim, samples), claimed=True)
-
-    def _claim_check(self, name: str, claim: Mapping[Index, sp.Expr], samples: list[_Sample]) -> Check:
-        derived = self.manifold.formula(name)
-        with suppress(MathError, AttributeError):
-            if all(self.manifold._geometry.equals(name, i, entry, self.manifold.alpha) for i, entry in claim.items()):
-                return Check(name, "the derived formula", None)
-        method = self._method(name)
-        if derived.closed_form or name not in samples[0].values:
-            # A claim may hold in one part of the domain only, and a formula is cheap to ask at many points.
-            samples, method = list(self._derived_samples(name, derived, samples)), "the derived formula"
-        claimed = {name: Formula(derived.shape, claim)}
-        values = [self._evaluated(claimed, sample.point)[name] for sample in samples]
-        return self._compared(name, values, samples, method, "claimed", set(claim))
-
-    def _derived_samples(self, name: str, derived: Formula, samples: list[_Sample]) -> Iterator[_Sample]:
-        space = self.manifold._model.space.extended({}, derived.conditions)
-        further = sample_points(space, POINTS_FOR_CLAIMS if derived.closed_form else 0, seed=1, wide=True)
-        for point in [*(sample.point for sample in samples), *further]:
-            point = {**point, self.manifold.alpha: ALPHA}
-            with suppress(MathError):
-                yield _Sample(point, self._evaluated({"metric": self.formulas["metric"], name: derived}, point))
+            cases = [(found[name], sample) for found, sample in zip(numbers, samples)]
+            if name.startswith("alpha_"):
+                cases = [(found, case) for found, sample in cases for case in sample.at_each_alpha(alpha)]
+            values = [_array(found, case.point) for found, case in cases]
+            yield self._compared(name, values, [case for _, case in cases], self._method(name), "derived")
 
     def einsteinpy_checks(self, samples: list[_Sample], seconds: float) -> list[Check]:
         from symgeo.tools.verification.einsteinpy_bridge import opinion
@@ -181,43 +171,40 @@ class _Subject:
         direct = name in ("metric", "amari_chentsov") or not self.reference.derivatives
         return self.reference.method if direct else self.reference.derivatives
 
-    def _evaluated(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Array]:
-        arrays = {}
-        for name, found in zip(
-            formulas, evaluate_formulas(list(formulas.values()), self.manifold._model.space, point, DIGITS)
-        ):
-            arrays[name] = np.zeros(found.shape, dtype=object)
-            for index, entry in found.components.items():
-                arrays[name][index] = mpmath.mpf(entry)
-        return arrays
+    def _numbers(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Formula]:
+        """α stays a symbol."""
+        found = evaluate_formulas(list(formulas.values()), self.manifold._model.space, point, DIGITS)
+        return dict(zip(formulas, found))
 
-    def _compared(
-        self,
-        name: str,
-        values: list[Array],
-        samples: list[_Sample],
-        method: str,
-        whose: str,
-        only: set[Index] | None = None,
-    ) -> Check:
-        exact = method in ("the derived formula", "EinsteinPy")
+    def _evaluated(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Array]:
+        return {name: _array(found, point) for name, found in self._numbers(formulas, point).items()}
+
+    def _compared(self, name: str, values: list[Array], samples: list[_Sample], method: str, whose: str) -> Check:
+        exact = method == "EinsteinPy"
         tolerance, worst, wrong = 1e-9 if exact else self.reference.tolerance, 0.0, dict[Index, str]()
         for value, sample in zip(values, samples):
             true = sample.values[name]
             scale = _scale(name, sample.values["metric"], true, exact)
-            for index in np.ndindex(value.shape) if only is None else sorted(only):
+            for index in np.ndindex(value.shape):
                 difference = abs(value[index] - true[index])
                 error = float(difference / max(scale[index], abs(value[index]))) if difference else 0.0
                 worst = max(worst, error)
                 if not error <= tolerance:
                     labels = ", ".join(self.manifold.coordinates[i].name for i in index)
                     wrong.setdefault(
-                        index if only else representative(index, QUANTITIES[name])[0],
+                        representative(index, QUANTITIES[name])[0],
                         f"{name}{f'[{labels}]' * bool(index)}: {whose} {_shown(value[index])}, "
                         f"but {'symgeo derives' if exact else method + ' gives'} {_shown(true[index])} "
                         f"at {written_point(sample.point)}",
                     )
         return Check(name, method, worst, tuple(wrong.values())[:MOST_LISTED])
+
+
+def _array(numbers: Formula, point: Point) -> Array:
+    array = np.zeros(numbers.shape, dtype=object)
+    for index, entry in numbers.components.items():
+        array[index] = mpmath.mpf(entry.xreplace(point))
+    return array
 
 
 def _scale(name: str, metric: Array, true: Array, exact: bool) -> Array:

@@ -3,11 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+MOST_LISTED = 12
+
 
 @dataclass(frozen=True)
 class Check:
     """One quantity, or one claim, against one method. `error` is the largest relative difference, or None if the
-    comparison was exact. `mismatches` has a line for each entry that is wrong.
+    comparison was exact. `mismatches` has a line for each entry that is wrong. A claim is `proved` if the algebra
+    shows it to equal the derived formula, and `rounded` if it was judged to the digits of its decimals.
     """
 
     quantity: str
@@ -15,6 +18,8 @@ class Check:
     error: float | None
     mismatches: tuple[str, ...] = ()
     claimed: bool = False
+    proved: bool = False
+    rounded: bool = False
 
     @property
     def ok(self) -> bool:
@@ -23,12 +28,13 @@ class Check:
 
 @dataclass(frozen=True)
 class Verification:
-    """True if nothing differs. `notes` says what was left unchecked, and why."""
+    """True if nothing differs. `notes` says what was left unchecked, and `assumptions` what was not proved."""
 
     name: str
     points: tuple[str, ...]
     checks: tuple[Check, ...]
     notes: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -46,14 +52,27 @@ class Verification:
         verdict = (
             "Everything checked agrees." if self.ok else f"MISMATCH in {sum(not c.ok for c in self.checks)} row(s)."
         )
-        blocks = [[self.name], table, points, wrong, [f"Note: {note}." for note in self.notes], [verdict]]
+        notes = [f"Note: {note}." for note in self.notes]
+        notes += [f"Assumed without proof: {'; '.join(self.assumptions)}."] if self.assumptions else []
+        blocks = [[self.name], table, points, wrong, notes, [verdict]]
         return "\n\n".join("\n".join(block) for block in blocks if any(block))
 
     def _as_json(self) -> dict[str, Any]:
         checks = [asdict(check) | {"ok": check.ok} for check in self.checks]
-        return {"name": self.name, "ok": self.ok, "points": self.points, "checks": checks, "notes": self.notes}
+        found = {"name": self.name, "ok": self.ok, "points": self.points, "checks": checks}
+        return found | {"notes": self.notes, "assumptions": self.assumptions}
 
 
 def _row(check: Check) -> tuple[str, str, str, str]:
     error = "exact" if check.error is None else f"{check.error:.0e}" if check.error else "0"
-    return "claimed " * check.claimed + check.quantity, check.method, error, "ok" if check.ok else "MISMATCH"
+    return "claimed " * check.claimed + check.quantity, check.method, error, _result(check)
+
+
+def _result(check: Check) -> str:
+    if not check.ok:
+        return "MISMATCH"
+    if not check.claimed:
+        return "ok"
+    if check.proved:
+        return "ok, proved"
+    return "ok to its digits, not proved" if check.rounded else "ok numerically, not proved"

@@ -1,0 +1,71 @@
+"""Where a claim is tried: beside each breakpoint, at the far ends of each range, and at seeded points."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, islice, pairwise
+
+import sympy as sp
+
+from symgeo.core.space import Point, Space
+from symgeo.numerics.exact_points import contains
+from symgeo.numerics.points import sample_points
+from symgeo.numerics.zeros import zeros_of
+
+SEEDED, MOST_BREAKPOINTS = 12, 12
+DECADES = (2, 4, 8, 16, 40)
+# Quadrature is slow, and slower far out.
+DECADES_WITH_INTEGRALS, MOST_WITH_INTEGRALS = (2,), 12
+
+
+def places(formulas: sp.Tuple, space: Space, starts: list[Point], closed: bool) -> Iterator[Point]:
+    def candidates() -> Iterator[Point]:
+        yield from starts
+        for wall in dict.fromkeys(_walls(formulas)):
+            if wall.free_symbols and wall.free_symbols <= space.domains.keys() and not wall.has(sp.Integral, sp.Sum):
+                yield from _beside_zeros(wall, space)
+        yield from sample_points(space, SEEDED * closed, seed=1, wide=True)
+        for decade in DECADES if closed else DECADES_WITH_INTEGRALS:
+            yield from _far_ends(starts[0], space, sp.Integer(10) ** decade)
+
+    inside = (point for point in candidates() if contains(space, point))
+    return islice(inside, None if closed else len(starts) + MOST_WITH_INTEGRALS)
+
+
+def _walls(formulas: sp.Tuple) -> Iterator[sp.Expr]:
+    """What is zero where a formula changes its branch."""
+    for node in sp.ordered(formulas.atoms(sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)):
+        if isinstance(node, sp.Max | sp.Min | sp.Rel):
+            yield from (a - b for a, b in combinations(node.args, 2))
+        else:
+            yield node.args[0]
+
+
+def _beside_zeros(wall: sp.Expr, space: Space) -> Iterator[Point]:
+    """Between neighbouring zeros, and on both sides of each. Whole numbers move too, and are rounded afterwards."""
+    relaxed = Space({s: replace(domain, integer=False) for s, domain in space.domains.items()}, {}, space.assume)
+    zeros = list(islice(zeros_of(wall, relaxed), MOST_BREAKPOINTS))
+    points = [{s: (a.point[s] + b.point[s]) / 2 for s in a.point} for a, b in pairwise(zeros) if a.symbol == b.symbol]
+    for zero in zeros:
+        place = zero.point[zero.symbol]
+        steps = [sp.S.One, (abs(place) or 1) / sp.Integer(1000), sp.Rational(1, 10**30)]
+        points += [zero.point | {zero.symbol: place + side * step} for step in steps for side in (1, -1)]
+    for point in points:
+        yield {s: sp.floor(x + sp.S.Half) if space.domains[s].integer else x for s, x in point.items()}
+
+
+def _far_ends(start: Point, space: Space, size: sp.Expr) -> Iterator[Point]:
+    """Each symbol alone close to each of its ends, and then all at once."""
+    for side in (1, -1):
+        together = dict(start)
+        for symbol in space.domains:
+            yield start | {symbol: _near_end(symbol, start, space, side, size)}
+            together[symbol] = _near_end(symbol, together, space, side, size)
+        yield together
+
+
+def _near_end(symbol: sp.Symbol, point: Point, space: Space, side: int, size: sp.Expr) -> sp.Expr:
+    domain = space.domains[symbol].substituted(point)
+    end = domain.upper if side > 0 else domain.lower
+    if end.is_infinite:
+        return point[symbol] + side * size
+    return end if domain.integer else end + (point[symbol] - end) / size
