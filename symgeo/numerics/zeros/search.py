@@ -10,7 +10,7 @@ from flint import ctx, fmpq, fmpq_poly
 from symgeo.core.functions import substitute
 from symgeo.core.functions.balls import Ball
 from symgeo.core.space import Point, Space
-from symgeo.numerics.balls import compile_balls
+from symgeo.numerics.enclosing import compile_balls
 from symgeo.numerics.exact_points import ball_of, contains, middle, rational
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.zeros.line import FINE_BITS, ROOT_BITS, Ends, Root, bisected_roots, least_place, polynomial_roots
