@@ -46,7 +46,7 @@ def _gap(density: Density, piece: Piece, x: sp.Symbol, edge: sp.Expr) -> sp.Expr
     """The density a step above the edge, less that a step below it."""
 
     def value(place: sp.Expr) -> sp.Expr:
-        bounds = (bound.xreplace({x: place}) for bound in density.variables[x].inequalities(x))
+        bounds = density.variables[x].inequalities(place)
         inside = sp.And(*(sp.Gt(sp.expand(bound.gts - bound.lts), 0) for bound in bounds))
         return sp.Piecewise((substitute(density.formula, {x: place}), inside), (0, True))
 
