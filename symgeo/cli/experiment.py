@@ -33,7 +33,6 @@ def _run(recipe: str, seed: int, output: str | None, format: str) -> tuple[str, 
 
     outcome = run_experiment(recipe, seed=seed)
     rows = [{key: None if value == float("inf") else value for key, value in row.items()} for row in outcome.rows]
-    text = (
-        json.dumps({"name": outcome.name, "rows": rows, "notes": outcome.notes}) if format == "json" else str(outcome)
-    )
+    data = {"name": outcome.name, "rows": rows, "notes": outcome.notes, "assumptions": []}
+    text = json.dumps(data) if format == "json" else str(outcome)
     return text, picture_bytes(outcome.figure(), output) if output else b""

@@ -31,13 +31,15 @@ def command(output: str | None, timeout: float | None, **options: Any) -> None:
 
 
 def _traced(recipe: str, settings: str | None, plot: str | None, points: int, format: str, **ends: Any) -> str:
+    from symgeo.core.assumptions import as_text
     from symgeo.tools.geodesics import geodesic, geodesic_equations
     from symgeo.tools.writing import write_curve, write_geodesic_equations
 
     manifold = common.load(recipe, settings)
     if not any([ends["start"], ends["end"], ends["velocity"], plot]):
         equations = geodesic_equations(manifold, ends["alpha"])
-        return write_geodesic_equations(equations, manifold._model, "text" if format == "csv" else format)
+        assumptions = as_text(manifold._derivation.ledger.entries)
+        return write_geodesic_equations(equations, manifold._model, assumptions, "text" if format == "csv" else format)
     if format not in ("csv", "json", "text"):
         raise InputError(f"a curve is written as csv or json, not as {format}")
     curve = geodesic(manifold, **ends)

@@ -56,7 +56,7 @@ def _decimal(value: sp.Expr | None) -> Any:
     return {sp.oo: "inf", -sp.oo: "-inf"}.get(value, value)
 
 
-def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, format: str) -> str:
+def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, assumptions: Sequence[str], format: str) -> str:
     """Derivatives by t are written with primes."""
     names: dict[sp.Expr, sp.Symbol] = {}
     for equation, coordinate in zip(equations, model.space.coordinates):
@@ -65,12 +65,16 @@ def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, format: s
         names |= {curve.diff(t, order): sp.Symbol(coordinate.name + mark) for order, mark in enumerate(marks, 1)}
         names[curve] = coordinate
     items = tuple(Equation(equation.lhs.xreplace(names), equation.rhs.xreplace(names)) for equation in equations)
-    section = Section("equations", "Geodesic equations", items, [[item.lhs, item.rhs] for item in items])
-    return render_sections([section], format, title=model.name, symbols=model.space.domains)
+    sides = [[item.lhs, item.rhs] for item in items]
+    sections = [Section("equations", "Geodesic equations", (*items, *assumed(assumptions)), sides)]
+    if format == "json":
+        sections.append(Section("assumptions", "", value=assumptions))
+    return render_sections(sections, format, title=model.name, symbols=model.space.domains)
 
 
 def write_curve(curve: "Geodesic", points: int) -> str:
     header, *rows = (line.split(",") for line in curve.csv(points).splitlines())
     data = {"alpha": curve.alpha, "columns": header, "rows": [list(map(float, row)) for row in rows]}
-    sections = [Section(key, "", value=value) for key, value in (data | {"length": curve.length}).items()]
+    data |= {"length": curve.length, "assumptions": curve.assumptions}
+    sections = [Section(key, "", value=value) for key, value in data.items()]
     return render_sections(sections, "json", symbols=curve.coordinates)

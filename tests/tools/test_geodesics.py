@@ -47,3 +47,11 @@ def test_dual_transports_preserve_the_inner_product():
 def test_leaving_the_domain_is_an_error():
     with pytest.raises(symgeo.MathError, match="leaves the domain"):
         symgeo.geodesic(shipped("bernoulli"), "p=1/2", velocity=[1], alpha=-1)
+
+
+def test_a_cone_states_the_angle_up_to_which_its_formula_holds():
+    cone = symgeo.from_metric([["1", "0"], ["0", "4*r^2"]], {"r": "positive", "v": "real"})
+    assert symgeo.distance(cone).conditions
+    assert float(symgeo.distance(cone, "r=1,v=0", "r=1,v=1")) == pytest.approx(2 * np.sin(1))
+    with pytest.raises(symgeo.MathError, match="half a turn"):
+        symgeo.distance(cone, "r=1,v=0", "r=1,v=3")

@@ -12,12 +12,14 @@ import numpy as np
 import sympy as sp
 from scipy.integrate import quad, solve_ivp
 
+from symgeo.core.assumptions import Assumptions, as_text
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.names import unused_name
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Space
 from symgeo.families.reading.values import read_point
 from symgeo.manifold import Manifold
+from symgeo.numerics.evaluation import require_assumptions
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import BoundaryProblem
 from symgeo.tools.geodesics.connection import Array, Coefficients
@@ -45,6 +47,11 @@ class Geodesic:
     @property
     def coordinates(self) -> tuple[sp.Symbol, ...]:
         return self._coefficients.manifold.coordinates
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """What the connection rests on without proof. Each was checked at the points that were given."""
+        return as_text(_assumptions(self._coefficients.manifold, self.alpha))
 
     def point(self, t: Any) -> Array:
         """The point at the time t, or one row for each of several times. Angles are brought into their range."""
@@ -134,6 +141,8 @@ def geodesic(
     points = list(read_ends(start, start if end is None else end, model.space) or ())
     region, conditions = Region.around(model, points[0]), _conditions(manifold, alpha)
     require_conditions(conditions, *points)
+    for point in points:
+        require_assumptions(_assumptions(manifold, alpha), model.space, point)
     points[1] = region.nearest(points[1], points[0])
     # A curve that is shot must be able to cross a bound, or the crossing could not be reported.
     chart = Chart.holding(region, points) if velocity is None else Chart.plain(region)
@@ -186,6 +195,10 @@ def _integrate(rate: Callable[[float, Array], Array], initial: Array, **options:
 
 def _conditions(manifold: Manifold, alpha: sp.Expr) -> tuple[sp.Rel, ...]:
     return manifold.conditions("amari_chentsov" if alpha else "metric")
+
+
+def _assumptions(manifold: Manifold, alpha: sp.Expr) -> Assumptions:
+    return manifold.formula("amari_chentsov" if alpha else "metric").assumptions
 
 
 def _components(vector: Components, coordinates: Sequence[sp.Symbol]) -> Array:

@@ -1,15 +1,18 @@
 """The Fisher-Rao distance: a closed form if one is found and passes its test, and otherwise a number."""
 
+from dataclasses import replace
+
 import numpy as np
 import sympy as sp
 
+from symgeo.core.assumptions import as_text
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
 from symgeo.core.space import Point
 from symgeo.manifold import Manifold
-from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.evaluation import evaluate_formulas, holds, require_assumptions
 from symgeo.numerics.points import sample_points
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import Arc, BoundaryProblem
@@ -40,14 +43,26 @@ def distance(
     """
     model, digits = manifold._model, checked_digits(digits)
     ends, pair = read_ends(start, end, model.space), Pair.of(model.space, model.names)
-    if ends is None:
-        return _general(manifold, pair)
-    region = Region.around(model, ends[0])
+    with manifold._derivation.ledger.opened() as ledger:
+        result = _general(manifold, pair) if ends is None else _between(manifold, pair, ends, digits)
+    for end in ends or ():
+        require_assumptions(ledger.entries, model.space, end, digits)
+    return replace(result, assumptions=as_text(ledger.entries))
+
+
+def _between(manifold: Manifold, pair: Pair, ends: tuple[Point, Point], digits: int) -> Measurement:
+    region = Region.around(manifold._model, ends[0])
     start, end = ends[0], region.nearest(ends[1], ends[0])
     require_conditions(manifold.conditions(), start, end)
     if start == end:
         return Measurement(sp.S.Zero, sp.S.Zero)
     formula = _closed_form(manifold, pair, start)
+    for condition in [] if formula is None else _within_half_a_turn(manifold, pair, formula):
+        if not holds(condition, pair.point(start, end)):
+            raise MathError(
+                f"these points are more than half a turn apart: the closed form needs {condition}. "
+                "Beyond that, the shortest way is not its geodesic; choose points that lie closer"
+            )
     if formula is not None and _holds_between(manifold, pair, formula, start, end):
         point = pair.point(start, end)
         [value] = evaluate_formulas([Formula((), {(): formula})], pair.unbounded, point, digits)
@@ -61,7 +76,7 @@ def _general(manifold: Manifold, pair: Pair) -> Measurement:
     outcomes = set() if formula is None else _trials(manifold, pair, formula, wide=False)
     if formula is None or Outcome.ASTRAY in outcomes:
         return Measurement(None, note=NO_CLOSED_FORM)
-    conditions = list(pair.both(manifold.conditions()))
+    conditions = [*pair.both(manifold.conditions()), *_within_half_a_turn(manifold, pair, formula)]
     for angle, turn in periods(manifold._model).items():
         if not is_periodic(formula, pair.first[angle], turn):
             conditions.append(sp.Abs(pair.first[angle] - pair.second[angle]) <= turn / 2)
@@ -69,6 +84,21 @@ def _general(manifold: Manifold, pair: Pair) -> Measurement:
     return Measurement(
         formula, None, tuple(dict.fromkeys(conditions)), WHILE_INSIDE * (Outcome.LEFT_DOMAIN in outcomes)
     )
+
+
+def _within_half_a_turn(manifold: Manifold, pair: Pair, formula: sp.Expr) -> list[sp.Rel]:
+    """A law of cosines holds for angles up to π, unless a full turn of the angle closes a circle of the manifold."""
+    circles = [2 * sp.pi * (pair.first[c] - pair.second[c]) / turn for c, turn in periods(manifold._model).items()]
+    angles = [
+        wave.args[0]
+        for wave in sp.ordered(formula.atoms(sp.cos))
+        if wave.has(*pair.first.values()) and wave.has(*pair.second.values())
+    ]
+    return [
+        sp.Le(sp.Abs(angle), sp.pi, evaluate=False)
+        for angle in angles
+        if not any(sp.expand(angle**2 - circle**2) == 0 for circle in circles)
+    ]
 
 
 def _closed_form(manifold: Manifold, pair: Pair, point: Point | None) -> sp.Expr | None:
@@ -110,7 +140,7 @@ def _holds_between(manifold: Manifold, pair: Pair, formula: sp.Expr, start: Poin
 
 
 def _trials(manifold: Manifold, pair: Pair, formula: sp.Expr, wide: bool) -> set[Outcome]:
-    space = pair.space.extended({}, pair.both(manifold.conditions()))
+    space = pair.space.extended({}, [*pair.both(manifold.conditions()), *_within_half_a_turn(manifold, pair, formula)])
     return {_trace(manifold, pair, formula, *pair.ends(p)).outcome for p in sample_points(space, TRIALS, wide=wide)}
 
 

@@ -1,5 +1,6 @@
 """From one starting point to a maximum of the likelihood, by natural gradient with a line search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,17 @@ from scipy.optimize import minimize
 from symgeo.tools.learning.descent import Array, is_positive_definite
 from symgeo.tools.learning.likelihood import Likelihood, Spot
 from symgeo.tools.learning.region import Region
+from symgeo.tools.learning.verdict import SINGULAR, TOLERANCE, TOWARDS_EDGE, is_level, trouble_at
 
 MOST_STEPS, MOST_TRIALS, MOST_IDLE_STEPS = 200, 25, 4
-# Distances from the maximum, in standard errors: where a climb stops, and what it may leave if rounding stops it.
-TARGET, TOLERANCE = 1e-8, 1e-3
-# How far from a maximum, in standard errors, the likelihood is seen to fall on every side.
-PROBE = 0.01
+# A climb that takes more steps than this may be on a curved ridge.
+STRAIGHT_STEPS = 8
+# The distance from the maximum, in standard errors, at which a climb stops.
+TARGET = 1e-8
 # A step may use up this share of the room that is left before each wall of the domain.
 BOLDNESS = 0.9
+# From a point and a step: where the step ends, and what it has turned into there.
+Path = Callable[[Array, Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -25,30 +29,53 @@ class Climb:
     start: Array
     end: Array
     value: float
-    steps: int
     trouble: str
+    precise: bool = False
+
+    @property
+    def on_edge(self) -> bool:
+        return self.trouble.startswith(TOWARDS_EDGE)
 
 
-def climb(likelihood: Likelihood, start: Array) -> Climb:
-    here, steps, idle = likelihood.at(start), 0, 0
+def climb(likelihood: Likelihood, start: Array, most_steps: int = MOST_STEPS, origin: Array | None = None) -> Climb:
+    """`origin` is where an earlier climb, which this one continues, set out."""
+    here = _ascend(likelihood, likelihood.at(start), most_steps)
+    start = start if origin is None else origin
+    metric = likelihood.steering_metric(here)
+    if not is_positive_definite(metric):
+        return Climb(start, here.point, here.value, SINGULAR, likelihood.precise)
+    axes = _standard_axes(metric, likelihood.count)
+    if likelihood.family.kinked:
+        here, level = _settle_on_kink(likelihood, here, axes)
+    else:
+        level = is_level(here, axes, likelihood.count)
+    return Climb(start, here.point, here.value, trouble_at(likelihood, start, here, axes, level), likelihood.precise)
+
+
+def _ascend(likelihood: Likelihood, here: Spot, most_steps: int) -> Spot:
+    region, idle, bent = likelihood.family.region, 0, False
     secants: list[tuple[Array, Array]] = []
-    while steps < MOST_STEPS and idle < MOST_IDLE_STEPS:
+    for steps in range(most_steps):
         metric = likelihood.steering_metric(here)
-        if distance_left(here, metric, likelihood.count) < TARGET:
+        if idle == MOST_IDLE_STEPS or distance_left(here, metric, likelihood.count) < TARGET:
             break
-        curvature = _corrected(metric, secants)
-        there = _line_search(likelihood, here, _direction(curvature, here, likelihood.family.region), metric)
+        direction = _direction(_corrected(metric, secants), here, region)
+        if steps and steps % STRAIGHT_STEPS == 0:
+            ahead = [_line_search(likelihood, here, direction, metric, path) for path in (_straight, region.bent)]
+            values = [spot.value if spot else -np.inf for spot in ahead]
+            bent = values[1] > values[0]
+            there = ahead[int(bent)]
+        else:
+            there = _line_search(likelihood, here, direction, metric, region.bent if bent else _straight)
         if there is None:
             break
         step = there.point - here.point
-        secants = [*secants[-2 * len(step) :], (step, here.slope - there.slope)] if step @ metric @ step < 1 else []
-        idle = idle + 1 if there.value - here.value <= _rounding(here.value) / 1000 else 0
-        here, steps = there, steps + 1
-    metric = likelihood.steering_metric(here)
-    level = distance_left(here, metric, likelihood.count) < TOLERANCE
-    if likelihood.family.kinked and is_positive_definite(metric):
-        here, level = _settle_on_kink(likelihood, here, metric)
-    return Climb(start, here.point, here.value, steps, _trouble(likelihood, here, level, steps))
+        # Along a curved ridge, the slopes at two points say little about the curvature at either.
+        telling = step @ metric @ step < 1 and not (bent and distance_left(here, metric, likelihood.count) > 1)
+        secants = [*secants[-2 * len(step) :], (step, here.slope - there.slope)] if telling else []
+        rising = there.value - here.value > here.rounding / 1000
+        here, idle = there, 0 if rising else idle + 1
+    return here
 
 
 def distance_left(here: Spot, metric: Array, count: int) -> float:
@@ -90,19 +117,22 @@ def _leaves_room(region: Region, point: Array, step: Array) -> bool:
     return bool((region.margins(point + step) > (1 - BOLDNESS) * region.margins(point)).all())
 
 
-def _line_search(likelihood: Likelihood, here: Spot, direction: Array, metric: Array) -> Spot | None:
+def _straight(point: Array, step: Array) -> tuple[Array, Array]:
+    return point + step, step
+
+
+def _line_search(likelihood: Likelihood, here: Spot, direction: Array, metric: Array, path: Path) -> Spot | None:
     """A point that meets the Wolfe conditions. Where rounding hides the gain in value, the slope decides."""
     rise, best = here.slope @ direction, None
     if not rise > 0:
         return None
     short, long, size = 0.0, np.inf, 1 / max(1, np.sqrt(abs(direction @ metric @ direction)))
     for _ in range(MOST_TRIALS):
-        if _leaves_room(likelihood.family.region, here.point, size * direction):
-            there = likelihood.at(here.point + size * direction)
-            gain, slope = there.value - here.value, there.slope @ direction
-            if gain > max(size * rise / 10, _rounding(here.value)) or (
-                gain > -_rounding(here.value) and slope > -0.8 * rise
-            ):
+        point, onward = path(here.point, size * direction)
+        if _leaves_room(likelihood.family.region, here.point, point - here.point):
+            there = likelihood.at(point)
+            gain, slope = there.value - here.value, there.slope @ onward / size
+            if gain > max(size * rise / 10, here.rounding) or (gain > -here.rounding and slope > -0.8 * rise):
                 short, best = size, there
                 if slope < 0.7 * rise:
                     break
@@ -114,18 +144,14 @@ def _line_search(likelihood: Likelihood, here: Spot, direction: Array, metric: A
     return best
 
 
-def _rounding(value: float) -> float:
-    return 1e-11 * (1 + abs(value))
-
-
 def _standard_axes(metric: Array, count: int) -> Array:
     """Rows that are orthogonal under the metric, each one standard error long."""
     return np.linalg.inv(np.linalg.cholesky(count * metric))
 
 
-def _settle_on_kink(likelihood: Likelihood, here: Spot, metric: Array) -> tuple[Spot, bool]:
+def _settle_on_kink(likelihood: Likelihood, here: Spot, axes: Array) -> tuple[Spot, bool]:
     """A maximum on a kink has no zero of the gradient to aim at, so a simplex search finishes the climb."""
-    axes, origin = _standard_axes(metric, likelihood.count), np.zeros(len(metric))
+    origin = np.zeros(len(axes))
 
     def fall(offset: Array, base: Spot) -> float:
         return likelihood.count * (base.value - likelihood.value(base.point + offset @ axes))
@@ -138,19 +164,3 @@ def _settle_on_kink(likelihood: Likelihood, here: Spot, metric: Array) -> tuple[
         if found.fun > -(TOLERANCE**2):
             return here, True
     return here, False
-
-
-def _trouble(likelihood: Likelihood, here: Spot, level: bool, steps: int) -> str:
-    region, metric = likelihood.family.region, likelihood.steering_metric(here)
-    if not is_positive_definite(metric):
-        return "the metric is singular there, so the data do not determine every parameter"
-    axes = PROBE * _standard_axes(metric, likelihood.count)
-    probes = here.point + np.vstack([axes, -axes])
-    if walls := [str(wall) for wall, margins in zip(region.walls, region.margins(probes)) if (margins <= 0).any()]:
-        return f"the likelihood keeps rising towards infinity or the edge of the domain {' and '.join(walls)}"
-    if not level:
-        return f"the likelihood is still rising after {steps} steps, and may have no maximum"
-    falls = np.array([here.value - likelihood.value(probe) for probe in probes]) * likelihood.count
-    if not (falls < 1).all() or (falls < -likelihood.count * _rounding(here.value)).any():
-        return "the likelihood levels off there without a peak"
-    return ""

@@ -3,24 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
-import mpmath
 import numpy as np
 import sympy as sp
 
 from symgeo.core.formula import Formula
 from symgeo.manifold import Manifold
-from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.normaliser import Quadrature
 from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.learning.descent import Array
-from symgeo.tools.learning.information import Averaged, Derived, exact_value
+from symgeo.tools.learning.information import Averaged, Derived
 from symgeo.tools.learning.observations import density_to_fit, read_observations
+from symgeo.tools.learning.precise import PreciseDensity
 from symgeo.tools.learning.region import Region
 
 KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Heaviside, sp.core.relational.Relational)
-CHECKED_ROWS, CHECK_DIGITS, LARGEST_ERROR = 5, 60, 1e-7
+CHECKED_ROWS, LARGEST_ERROR = 5, 1e-8
 
 
 class Family:
@@ -34,7 +33,7 @@ class Family:
         theta, self.variables = self.region.coordinates, list(density.variables)
         self.log_constant = manifold._geometry.structure.log_normalizer() if density.normalize else Formula((), {})
         self.quadrature = None if self.log_constant.closed_form else Quadrature(density.variables, self.data.values)
-        self.log_kernel = log = expanded_log(density.formula, {**self.region.space.domains, **density.variables})
+        log_kernel = log = expanded_log(density.formula, {**self.region.space.domains, **density.variables})
         if not self.quadrature:
             log -= self.log_constant.to_sympy().xreplace(self.region.constants)
         self.kinked = any(kink.has(*theta) and kink.has(*self.variables) for kink in log.atoms(*KINKS))
@@ -46,6 +45,11 @@ class Family:
         self.moving = bool(moving) or self.kinked
         self._log = compile_stacked([log, *moving], theta, self.variables)
         self._log_and_scores = compile_stacked([log, *scores, *moving], theta, self.variables)
+        self._terms = compile_stacked([sp.Add(*map(_magnitude, sp.Add.make_args(log)))], theta, self.variables)
+        self._checked = self.data.values[:, :: -(-len(self.data) // CHECKED_ROWS)]
+        self.precise = PreciseDensity(
+            log_kernel, self.log_constant, moving, self.variables, self.model.space, self.region
+        )
 
     def log_density(self, point: Array, values: Array) -> Array:
         """ℓ for each column of `values`; −∞ or NaN where that is impossible."""
@@ -64,12 +68,17 @@ class Family:
             scores[np.isnan(scores)] = 0  # 0·log 0, for a row that sits on the kink
         return np.where(within.all(axis=0), logs, -np.inf), scores
 
+    def rounding(self, point: Array) -> float:
+        """The error of ℓ that comes from the cancelling of its terms."""
+        size = self._terms(point, *self._checked[:, :1]).item()
+        return float(4 * np.spacing(size)) if np.isfinite(size) else 0.0
+
     def is_accurate(self, point: Array) -> bool:
         """Whether floating point gives the log-density here. Far out in the domain, rounding can fake a maximum."""
-        rows = self.data.values[:, :: -(-len(self.data) // CHECKED_ROWS)]
-        constant = float(exact_value(self.log_constant, self.model.space, self.region, point))
-        exact = compile_mpmath([self.log_kernel], [*self.region.coordinates, *self.variables])
-        with mpmath.workdps(CHECK_DIGITS):
-            logs = [float(mpmath.re(exact(*map(mpmath.mpf, [*point, *row]))[0])) for row in rows.T]
-        error = self.log_density(point, rows) + constant - logs
-        return bool((np.abs(error) < LARGEST_ERROR * (1 + abs(constant) / 100)).all())
+        logs = self.precise.log_density(point, self._checked)
+        error = np.abs(self.log_density(point, self._checked) - logs)
+        return bool((error < LARGEST_ERROR * (10 + np.abs(logs))).all())
+
+
+def _magnitude(term: sp.Expr) -> sp.Expr:
+    return sp.Abs(term, evaluate=False)

@@ -2,30 +2,38 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from symgeo.core.assumptions import as_text
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.progress import stage
 from symgeo.manifold import Manifold
 from symgeo.tools.learning.climb import Climb, climb
-from symgeo.tools.learning.descent import Array, is_positive_definite
+from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.likelihood import Likelihood
 from symgeo.tools.learning.network import network_singularities
 from symgeo.tools.learning.starts import starting_points
+from symgeo.tools.learning.verdict import PROBE, SINGULAR, graininess, is_level, trouble_at, without_bound
 
 SEARCH_ROWS, SCOUT_ROWS, FINALISTS = 200, 2000, 3
 # Differences of total log-likelihood: below the first two ends are the same, above the second one is out of the race.
 SAME, HOPELESS = 1e-3, 20
+# A climb in many digits is slow. It takes at most this many distinct rows, and this many steps.
+PRECISE_ROWS, PRECISE_STEPS = 20_000, 40
+INACCURATE = "floating point does not give the log-density accurately there"
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`covariance` is the Cramér-Rao bound (nG)⁻¹ at the estimate, in the order of the coordinates."""
+    """`covariance` is the Cramér-Rao bound (nG)⁻¹ at the estimate, in the order of the coordinates.
+
+    `assumptions` is what the metric rests on without proof. Each was checked at the estimate.
+    """
 
     name: str
     estimate: dict[str, float]
@@ -34,12 +42,14 @@ class Fit:
     log_likelihood: float
     rows: int
     notes: list[str]
+    assumptions: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         table = pd.DataFrame({"estimate": self.estimate, "standard error": self.standard_error})
         title = f"{self.name or 'Fit'}: maximum likelihood from {self.rows} rows"
         body = table.to_string(formatters=["{:.9g}".format, "{:.4g}".format], col_space=16)
-        notes = (f"Note: {note}." for note in self.notes)
+        notes = [f"Note: {note}." for note in self.notes]
+        notes += [f"Assumed without proof: {'; '.join(self.assumptions)}."] if self.assumptions else []
         return "\n".join([title, "", body, "", f"log-likelihood {self.log_likelihood:.10g}", *notes])
 
     def json(self) -> str:
@@ -62,15 +72,19 @@ def fit(
     likelihood = Likelihood(family, family.data.values)
     with stage("maximising the likelihood"), np.errstate(all="ignore"):
         starts = _own_starts(family) if start is None else family.region.read(start)[None]
-        ends = sorted(_climbs(likelihood, starts), key=lambda end: -end.value)
-        best, notes = _choose(family, ends)
-    with stage("standard errors"):
-        covariance = _covariance(family, best.end)
-    named, count = family.region.named, likelihood.count
-    errors = np.sqrt(covariance.diagonal())
-    notes = [*family.data.notes, *notes]
+        ends = _checked(likelihood, _climbs(likelihood, starts))
+    with stage("standard errors"), np.errstate(all="ignore"):
+        best, axes, notes = _choose(likelihood, ends)
+    covariance, named = axes.T @ axes, family.region.named
     return Fit(
-        manifold.name, named(best.end), named(errors), covariance.tolist(), float(best.value * count), count, notes
+        manifold.name,
+        named(best.end),
+        named(np.sqrt(covariance.diagonal())),
+        covariance.tolist(),
+        float(best.value * likelihood.count),
+        likelihood.count,
+        [*family.data.notes, *notes],
+        list(as_text(family.information.assumptions)),
     )
 
 
@@ -93,9 +107,25 @@ def _climbs(likelihood: Likelihood, starts: Array) -> list[Climb]:
         # A scout that ran off may have done so only for want of rows, so it starts again.
         restarts = (scout.start if scout.trouble else scout.end for scout in _finalists(scouts, sample.count))
         scouts = [climb(likelihood, start) for start in restarts if np.isfinite(likelihood.value(start))]
-    if not scouts:
-        raise _impossible(likelihood.family, starts[-1])
-    return scouts
+    return scouts or [_unclimbed(likelihood, starts)]
+
+
+def _unclimbed(likelihood: Likelihood, starts: Array) -> Climb:
+    """Floating point gives no likelihood at any start. The data are to blame only if many digits give none either."""
+    family, sample = likelihood.family, _sample(likelihood.values, SEARCH_ROWS)
+    values = [Likelihood(family, sample, precise=True).value(start) for start in starts]
+    start = starts[np.argmax(values)] if np.isfinite(values).any() else starts[-1]
+    suspects = np.flatnonzero(~np.isfinite(family.log_density(start, likelihood.values)))[:PRECISE_ROWS]
+    wrong = np.zeros(likelihood.count, dtype=bool)
+    if not family.precise.has_constant(start):
+        raise MathError(
+            f"the density cannot be normalised at {family.region.describe(start)}, and no other start that was tried "
+            "has a likelihood; give --start"
+        )
+    wrong[suspects] = ~np.isfinite(family.precise.log_density(start, likelihood.values[:, suspects]))
+    if wrong.any():
+        raise _impossible(family, start, wrong)
+    return Climb(start, start, -np.inf, INACCURATE)
 
 
 def _finalists(scouts: list[Climb], count: int) -> list[Climb]:
@@ -111,8 +141,7 @@ def _finalists(scouts: list[Climb], count: int) -> list[Climb]:
     return peaks[:FINALISTS] + ahead
 
 
-def _impossible(family: Family, point: Array) -> InputError:
-    wrong = ~np.isfinite(family.log_density(point, family.data.values))
+def _impossible(family: Family, point: Array, wrong: Array) -> InputError:
     values = ", ".join(
         f"{x} = {value:.15g}" for x, value in zip(family.variables, family.data.values[:, wrong.argmax()])
     )
@@ -123,40 +152,79 @@ def _impossible(family: Family, point: Array) -> InputError:
     )
 
 
-def _choose(family: Family, ends: list[Climb]) -> tuple[Climb, list[str]]:
-    """The highest maximum, with a note on each thing that casts doubt on it."""
-    describe, count = family.region.describe, len(family.data)
+def _checked(likelihood: Likelihood, ends: list[Climb]) -> list[Climb]:
+    """The ends that can be trusted, highest first. The highest of all is looked into in many digits if it must be."""
+    family = likelihood.family
+    ends = sorted(ends, key=lambda end: -end.value)
     sound = [end for end in ends if np.isfinite(end.value) and family.is_accurate(end.end)]
-    peaks = [end for end in sound if not end.trouble]
-    if not peaks:
-        raise _failure(family, (sound or ends)[0])
-    best, notes = peaks[0], []
-    if (sound[0].value - best.value) * count > SAME:
+    top = ends[0]
+    if any(not end.trouble and (top.value - end.value) * likelihood.count <= SAME for end in sound):
+        return sound
+    if not family.log_constant.closed_form or np.unique(likelihood.values, axis=1).shape[1] > PRECISE_ROWS:
+        return sound or [replace(top, trouble=top.trouble if top.on_edge else INACCURATE)]
+    if unbounded := without_bound(likelihood, top.end):
+        top = replace(top, trouble=unbounded)
+    elif not (top.on_edge and sound and sound[0] is top):
+        top = climb(Likelihood(family, likelihood.values, precise=True), top.end, PRECISE_STEPS, top.start)
+    return sorted([top, *(end for end in sound if end is not ends[0])], key=lambda end: -end.value)
+
+
+def _choose(likelihood: Likelihood, ends: list[Climb]) -> tuple[Climb, Array, list[str]]:
+    """The highest maximum, its standard errors as axes, and a note on each thing that casts doubt on it."""
+    ends = list(ends)
+    for place, end in enumerate(ends):
+        if end.trouble:
+            continue
+        axes = _standard_axes(likelihood, end.end)
+        trouble = SINGULAR if axes is None else _second_opinion(likelihood, end, axes)
+        if axes is not None and not trouble:
+            return end, axes, _doubts(likelihood, end, axes, ends)
+        # Several climbs may have ended here.
+        same = [n for n in range(place, len(ends)) if (end.value - ends[n].value) * likelihood.count <= SAME]
+        for number in same:
+            ends[number] = replace(ends[number], trouble=trouble)
+    raise _failure(likelihood.family, ends[0])
+
+
+def _second_opinion(likelihood: Likelihood, end: Climb, axes: Array) -> str:
+    """The climb judged its end by a metric in floating point, which can be far out next to an edge."""
+    family = likelihood.family
+    likelihood = Likelihood(family, likelihood.values, end.precise)
+    here = likelihood.at(end.end)
+    # The climb's own metric may have been an estimate, by which the same slope is some times shorter.
+    level = family.kinked or is_level(here, axes, likelihood.count, PROBE)
+    return trouble_at(likelihood, end.start, here, axes, level)
+
+
+def _doubts(likelihood: Likelihood, best: Climb, axes: Array, ends: list[Climb]) -> list[str]:
+    describe, count, notes = likelihood.family.region.describe, likelihood.count, []
+    peaks = [end for end in ends if not end.trouble]
+    if (ends[0].value - best.value) * count > SAME:
         notes.append(
-            f"this maximum is local: at {describe(sound[0].end)} the likelihood is higher, but {sound[0].trouble}"
+            f"this maximum is local: at {describe(ends[0].end)} the likelihood is higher, but {ends[0].trouble}"
         )
+    if (grain := graininess(best.end, axes)) > PROBE:
+        notes.append(f"floating point places the estimate only to {grain:.1g} standard errors")
     if lower := [peak for peak in peaks if SAME < (best.value - peak.value) * count < HOPELESS]:
         gap = (best.value - lower[0].value) * count
         notes.append(f"there is another maximum at {describe(lower[0].end)}, lower by {gap:.3g} in log-likelihood")
-    return best, notes
+    return notes
 
 
 def _failure(family: Family, last: Climb) -> MathError:
-    trouble = last.trouble or "floating point does not give the log-density accurately there"
     causes = "".join(f"; {cause}" for cause in network_singularities(family.model, last.end))
     return MathError(
-        f"the fit did not converge. It stopped at {family.region.describe(last.end)}: {trouble}{causes}. "
+        f"the fit did not converge. It stopped at {family.region.describe(last.end)}: {last.trouble}{causes}. "
         "Check that the family suits the data, widen the domain, hold a parameter fixed, or give --start"
     )
 
 
-def _covariance(family: Family, estimate: Array) -> Array:
-    found = f"the likelihood is greatest at {family.region.describe(estimate)}, but there are no standard errors"
+def _standard_axes(likelihood: Likelihood, estimate: Array) -> Array | None:
+    """Rows that are orthogonal under the exact metric, each one standard error long."""
+    family = likelihood.family
     try:
-        metric = family.information.exact(estimate)
+        axes = family.information.axes(estimate)
     except MathError as error:
-        raise MathError(f"{found}: {error}") from None
-    if not is_positive_definite(metric):
-        raise MathError(f"{found}: the metric is singular there, so the data do not determine every parameter")
-    units = np.sqrt(np.outer(metric.diagonal(), metric.diagonal()))
-    return np.linalg.inv(metric / units) / units / len(family.data)
+        found = f"the likelihood is greatest at {family.region.describe(estimate)}"
+        raise MathError(f"{found}, but there are no standard errors: {error}") from None
+    return None if axes is None else axes / np.sqrt(likelihood.count)

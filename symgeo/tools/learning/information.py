@@ -3,21 +3,22 @@
 from collections.abc import Callable
 from functools import cached_property
 
+import mpmath
 import numpy as np
 import sympy as sp
 
+from symgeo.core.assumptions import Assumptions
 from symgeo.core.expressions import margin
-from symgeo.core.formula import Formula
-from symgeo.core.space import Space
 from symgeo.families.model import NoisyMean
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.stable import slope
-from symgeo.numerics.evaluation import evaluate_formulas
-from symgeo.tools.learning.descent import Array
+from symgeo.numerics.evaluation import evaluate_formulas, require_assumptions
+from symgeo.tools.learning.descent import Array, is_positive_definite
 from symgeo.tools.learning.region import Region
 
-DIGITS = 10
+# The inverse of the metric keeps DIGITS − 4 of them. Where a ridge costs more, the metric is taken to MANY_DIGITS.
+DIGITS, MANY_DIGITS = 10, 30
 # How many rows of inputs serve for a step, and how many are held in memory at once.
 INPUT_ROWS = 4096
 
@@ -27,6 +28,7 @@ class Derived:
 
     def __init__(self, manifold: Manifold, region: Region) -> None:
         self.formula, self.space, self.region = manifold.formula("metric"), manifold._model.space, region
+        self.assumptions: Assumptions = self.formula.assumptions
 
     def quick(self, point: Array) -> Array | None:
         """None where the metric has no closed form or does not exist."""
@@ -36,7 +38,21 @@ class Derived:
         return entries.reshape(self.formula.shape) if np.isfinite(entries).all() and (margins > 0).all() else None
 
     def exact(self, point: Array) -> Array:
-        return np.array(exact_value(self.formula, self.space, self.region, point).tolist(), dtype=float)
+        return np.array(self._evaluated(point, DIGITS).tolist(), dtype=float)
+
+    def axes(self, point: Array) -> Array | None:
+        """Rows that are orthonormal under the metric, or None where it is singular."""
+        for digits in (DIGITS, MANY_DIGITS):
+            with mpmath.workdps(digits + 5):
+                if (axes := _axes(mpmath.matrix(self._evaluated(point, digits)), 10.0 ** (6 - digits))) is not None:
+                    return axes
+        return None
+
+    def require_assumptions(self, point: Array) -> None:
+        require_assumptions(self.assumptions, self.space, self.region.exact(point), DIGITS)
+
+    def _evaluated(self, point: Array, digits: int) -> sp.Matrix:
+        return evaluate_formulas([self.formula], self.space, self.region.exact(point), digits)[0].to_sympy()
 
     @cached_property
     def _compiled(self) -> Callable[..., Array]:
@@ -57,6 +73,7 @@ class Averaged:
         self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, noisy.inputs)
         self.shared = [i for i, coordinate in enumerate(coordinates) if coordinate in noise.space.parameters]
         self.noise = Derived(Manifold(noise), Region(noise.space, region.constants))
+        self.assumptions = self.noise.assumptions
 
     def quick(self, point: Array) -> Array | None:
         noise = self.noise.quick(np.r_[0, point[self.shared]])
@@ -65,6 +82,13 @@ class Averaged:
 
     def exact(self, point: Array) -> Array:
         return self._pulled_back(self.noise.exact(np.r_[0, point[self.shared]]), point, self.inputs)
+
+    def axes(self, point: Array) -> Array | None:
+        metric = self.exact(point)
+        return np.linalg.inv(np.linalg.cholesky(metric)) if is_positive_definite(metric) else None
+
+    def require_assumptions(self, point: Array) -> None:
+        self.noise.require_assumptions(np.r_[0, point[self.shared]])
 
     def _pulled_back(self, noise: Array, point: Array, inputs: Array) -> Array:
         count, first, second = inputs.shape[1], np.zeros(len(point)), np.zeros((len(point), len(point)))
@@ -76,5 +100,14 @@ class Averaged:
         return noise[0, 0] * second + mixed + mixed.T + own.T @ noise[1:, 1:] @ own
 
 
-def exact_value(formula: Formula, space: Space, region: Region, point: Array) -> sp.Basic:
-    return evaluate_formulas([formula], space, region.exact(point), DIGITS)[0].to_sympy()
+def _axes(metric: mpmath.matrix, smallest_pivot: float) -> Array | None:
+    """The inverse of the Cholesky factor, found in units in which the diagonal is 1."""
+    span = range(metric.rows)
+    if not all(metric[i, i] > 0 for i in span):
+        return None
+    units = mpmath.diag([1 / mpmath.sqrt(metric[i, i]) for i in span])
+    try:
+        factor = mpmath.cholesky(units * metric * units, tol=smallest_pivot)
+    except ValueError:
+        return None
+    return np.array((factor**-1 * units).tolist(), dtype=float)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.special import exprel
 
 from symgeo.core.errors import InputError
 from symgeo.core.expressions import margin
@@ -25,6 +26,9 @@ class Region:
         margins = [margin(wall) for wall in self.walls]
         self.margins = compile_stacked(margins, self.coordinates)
         self._normals = compile_stacked([m.diff(c) for m in margins for c in self.coordinates], self.coordinates)
+        ends = [(domain.lower, domain.upper) for domain in parameters.values()]
+        self._lower = np.array([float(lower) if lower.is_number else -np.inf for lower, _ in ends])
+        self._upper = np.array([float(upper) if upper.is_number else np.inf for _, upper in ends])
 
     def contains(self, point: Array) -> Array:
         return (self.margins(point) > 0).all(axis=0) & np.isfinite(point).all(axis=-1)
@@ -33,6 +37,17 @@ class Region:
         """A quadratic form under which the nearest wall is about a unit away."""
         normals = self._normals(point).reshape(-1, len(point)) / self.margins(point)[:, None]
         return normals.T @ normals
+
+    def bent(self, point: Array, step: Array) -> tuple[Array, Array]:
+        """A step that is straight in the logarithm or the logit of each bounded coordinate, and its image at its end.
+
+        Large shapes give ridges such as k·θ = constant, which no straight step can follow.
+        """
+        below, above = 1 / (point - self._lower), 1 / (self._upper - point)
+        growth = step * (below + above)
+        moved = step * exprel(growth) / (1 + above * step * exprel(growth))
+        moved = np.where(below > 0, moved, step * exprel(-growth))
+        return point + moved, step * (1 + below * moved) * (1 - above * moved)
 
     def read(self, point: Mapping[Any, Any] | str) -> Array:
         values = read_point(point, self.space)

@@ -16,6 +16,9 @@ from symgeo.tools.learning.information import Averaged, Derived
 from symgeo.tools.learning.likelihood import Likelihood
 from symgeo.tools.learning.region import Region
 
+# What the metric assumes is checked at this many points of a path, its ends among them.
+CHECKED_POINTS = 5
+
 
 def descend(
     manifold: Manifold,
@@ -44,20 +47,25 @@ def descend(
     if data is None:
         region = Region(manifold._model.space, constants)
         gradient, inside = _loss_gradient(loss, region), region.contains
-        metric = _metric(Derived(manifold, region)) if natural else None
+        information: Derived | Averaged | None = Derived(manifold, region) if natural else None
     else:
         family = Family(manifold, data, constants, None)
         region, inside = family.region, _feasible(family)  # type: ignore[assignment]
         gradient = _data_gradient(family, _batches(family.data.values, batch, seed))
-        metric = _metric(family.information) if natural else None
+        information = family.information
     point = region.read(start)
     if not inside(point):
         raise MathError(
             f"the start {region.describe(point)} is on the edge of the domain, or leaves data outside the support"
         )
+    metric = _metric(information) if information and natural else None
     points = walk(point, gradient, lambda t: rate / t if decay else rate, metric, damping=damping, inside=inside)
     with np.errstate(all="ignore"):
-        return np.array([point, *islice(points, steps)])
+        path = np.array([point, *islice(points, steps)])
+    if information:
+        for place in np.unique(np.linspace(0, steps, CHECKED_POINTS).astype(int)):
+            information.require_assumptions(path[place])
+    return path
 
 
 def _metric(information: Derived | Averaged) -> PointFunction:

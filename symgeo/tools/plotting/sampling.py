@@ -5,17 +5,19 @@ from contextlib import suppress
 
 import numpy as np
 import sympy as sp
+from scipy.spatial import KDTree
 
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Point, Space
 from symgeo.numerics.doubles.compiled import compile_numpy
-from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.evaluation import evaluate_formulas, require_assumptions
 
 Array = np.ndarray
 # A value is trusted if it hardly moves when the point moves by a few roundings.
 NUDGES, TRUSTED = (7e-15, -1.9e-14), 1e-3
 MOST_RECOMPUTED, MOST_RECOMPUTED_WITH_INTEGRALS = 1000, 20
+MOST_CHECKED = 40
 
 
 def sampled(formula: Formula, space: Space, grids: Mapping[sp.Symbol, Array], fixed: Point) -> tuple[Array, int]:
@@ -40,3 +42,26 @@ def sampled(formula: Formula, space: Space, grids: Mapping[sp.Symbol, Array], fi
     whole = np.full(inside.shape, np.nan)
     whole[inside] = values
     return whole, len(places[most:])
+
+
+def blank_where_refuted(
+    values: Array, formula: Formula, space: Space, grids: Mapping[sp.Symbol, Array], fixed: Point
+) -> int:
+    """Checks the assumptions at points spread over the grid, and returns their count.
+
+    A value stays only if they hold at the nearest of these points.
+    """
+    drawn = np.argwhere(np.isfinite(values))
+    if not formula.assumptions or not len(drawn):
+        return 0
+    checked = drawn[np.unique(np.linspace(0, len(drawn) - 1, MOST_CHECKED).astype(int))]
+    refuted = np.zeros(len(checked), dtype=bool)
+    for number, place in enumerate(checked):
+        point = {symbol: sp.Rational(f"{grid[tuple(place)]:.15g}") for symbol, grid in grids.items()}
+        try:
+            require_assumptions(formula.assumptions, space, point | fixed, 5)
+        except MathError:
+            refuted[number] = True
+    nearest = KDTree(checked).query(drawn)[1]
+    values[tuple(drawn[refuted[nearest]].T)] = np.nan
+    return len(checked)

@@ -21,7 +21,7 @@ from symgeo.reports import latex_of
 from symgeo.reports.labels import Labels
 from symgeo.reports.report import Report
 from symgeo.tools.plotting.pictures import FilePath, new_figure, saved
-from symgeo.tools.plotting.sampling import Array, sampled
+from symgeo.tools.plotting.sampling import Array, blank_where_refuted, sampled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,6 +60,7 @@ def plot(
     grids = dict(zip([s for s, _, _ in ranges], np.meshgrid(*(np.linspace(a, b, count) for _, a, b in ranges))))
     with stage("evaluating on the grid"):
         values, left_blank = sampled(formula, space, grids, fixed)
+        checked = blank_where_refuted(values, formula, space, grids, fixed)
     if np.isnan(values).all():
         raise InputError("no point of these ranges is in the domain, or the quantity exists at none; move the ranges")
     with stage("drawing"):
@@ -70,6 +71,7 @@ def plot(
         (_curve if len(grids) == 1 else _map)(axes, list(grids.values()), values, walls, written)
         remarks = [f"${latex_of(sp.Eq(s, value, evaluate=False), space.domains)}$" for s, value in fixed.items()]
         remarks += [f"{left_blank} points are blank for lack of precision"] * bool(left_blank)
+        remarks += [f"rests on assumptions, checked at {checked} points"] * bool(checked)
         axes.set_title(", ".join(remarks), fontsize="medium")
     return saved(figure, path)
 

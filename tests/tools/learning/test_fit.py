@@ -74,3 +74,14 @@ def test_online_natural_descent_is_the_running_mean():
 def test_steps_stay_in_the_domain():
     sigma = shipped("normal").coordinates[1]
     assert (symgeo.descend(shipped("normal"), "mu=0,sigma=1", loss=sigma, rate=5, natural=False)[:, 1] > 0).all()
+
+
+def test_a_very_large_shape():
+    data = np.random.default_rng(0).gamma(1e6, 0.01, 50)
+    expected = stats.gamma.fit(data, floc=0)[0]
+    assert symgeo.fit(shipped("gamma"), data).estimate["k"] == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_likelihood_without_bound_is_named():
+    with pytest.raises(symgeo.MathError, match="without bound as sigma"):
+        symgeo.fit(shipped("normal"), [2.0, 2.0, 2.0])

@@ -31,7 +31,7 @@ def moving_factors(elements: Iterable[Element], coordinates: Sequence[sp.Symbol]
     for element in filter(None, elements):
         inner = [g.relation[1] for g in element.generators if g.relation]
         inner += [g.argument for g in element.generators if g.function is sp.log and g.argument]
-        factors = [f * (f.sign() or 1) for f in element.factors()[1] if f.symbols & set(coordinates)]
+        factors = [f * (f.likely_sign() or 1) for f in element.factors()[1] if f.symbols & set(coordinates)]
         found |= dict.fromkeys([*factors, *moving_factors(inner, coordinates)])
     return list(found)
 
@@ -41,7 +41,7 @@ def signed_root(square: Element) -> Element:
     field = square.field
     whole = field.product(factor ** (power // 2) for factor, power in field.powers.factors(square)[1].items())
     root = whole * field.sqrt(square / whole**2)
-    return root * (root.sign() or 1)
+    return root * (root.likely_sign() or 1)
 
 
 def gradient(element: Element, coordinates: Sequence[sp.Symbol]) -> list[Element]:

@@ -32,7 +32,7 @@ def embedded_distance(geometry: Geometry, curvature: Element, pair: Pair, hints:
     terms = [(curvature * reduced[a][size + b], heights[a], heights[b]) for a in range(size) for b in range(size)]
     # If one height is missing, the equation of the quadric gives its square.
     if rest := 1 - field.sum(weight * f * h for weight, f, h in terms):
-        sign = rest.sign() or 1
+        sign = rest.likely_sign() or 1
         terms.append((field(sign), signed_root(rest * sign), signed_root(rest * sign)))
     products = (
         w.to_sympy() * f.to_sympy().xreplace(pair.first) * h.to_sympy().xreplace(pair.second) for w, f, h in terms
@@ -42,7 +42,7 @@ def embedded_distance(geometry: Geometry, curvature: Element, pair: Pair, hints:
 
 def from_cosine(cosine: sp.Expr, curvature: Element) -> sp.Expr:
     """The distance d from cos(√K d), which for K < 0 is cosh(√−K d)."""
-    sign = curvature.sign() or 1
+    sign = curvature.likely_sign() or 1
     return sp.sqrt((sign / curvature).to_sympy()) * (sp.acos if sign > 0 else sp.acosh)(cosine)
 
 
@@ -62,7 +62,7 @@ def _candidates(geometry: Geometry, hints: Sequence[Element]) -> Iterator[Elemen
     """Roots of probabilities, then the heights of the conformal and of the projective chart."""
     field, n = geometry.field, geometry.n
     for square in dict.fromkeys([*hints, *moving_factors(geometry.metric.components.values(), geometry.coordinates)]):
-        if square.sign() == 1:
+        if square.likely_sign() == 1:
             yield field.sqrt(square)
     for degree in (n, n + 1):
         scale = field.power(geometry.volume_element, Fraction(1, degree))

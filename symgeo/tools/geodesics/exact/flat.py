@@ -47,4 +47,4 @@ def _constant_part(element: Element, coordinates: Sequence[sp.Symbol]) -> Elemen
     """The factors that need not go under the root, as a positive product."""
     number, factors = element.factors()
     constant = element.field.product(f**power for f, power in factors.items() if not f.symbols & set(coordinates))
-    return constant * abs(number) * (constant.sign() or 1)
+    return constant * abs(number) * (constant.presumed_sign("a factor of the metric has one sign") or 1)

@@ -10,6 +10,7 @@ from symgeo.algebra import Element
 from symgeo.core.pair import Pair
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.tensor import Tensor
+from symgeo.tools.geodesics.exact.antiderivative import signed_root
 from symgeo.tools.geodesics.exact.calculus import constant_curvature, restricted
 from symgeo.tools.geodesics.exact.embedded import embedded_distance
 from symgeo.tools.geodesics.exact.flat import flat_distance
@@ -21,7 +22,9 @@ ELEMENTARY = (None, sp.exp, sp.log, sp.sign, sp.sin, sp.cos, sp.sinh, sp.cosh, s
 def closed_distance(geometry: Geometry, pair: Pair) -> sp.Expr | None:
     """The distance in the model space that the manifold is a part of. Whether it holds in the domain is left open."""
     if geometry.n == 1:
-        return flat_distance(geometry.metric, pair)
+        # Past a point at which the root changes sign, its integral runs backwards and is no longer the length.
+        forwards = signed_root(geometry.metric[0, 0]).presumed_sign("the root of the metric keeps its sign")
+        return flat_distance(geometry.metric, pair) if forwards else None
     if len(blocks := _independent_blocks(geometry)) > 1:
         parts = [closed_distance(restricted(geometry, geometry.metric, block), pair) for block in blocks]
         return None if None in parts else sp.sqrt(sp.Add(*(part**2 for part in parts if part is not None)))
@@ -30,7 +33,7 @@ def closed_distance(geometry: Geometry, pair: Pair) -> sp.Expr | None:
     hints = _dual_coordinates(geometry)
     if not curvature:
         found = flat_distance(geometry.metric, pair)
-    elif curvature.sign():
+    elif curvature.presumed_sign("the curvature has one sign"):
         found = embedded_distance(geometry, curvature, pair, hints)
     else:
         return None

@@ -66,7 +66,10 @@ def _half_space(levels: Levels, curvature: Element, pair: Pair) -> sp.Expr | Non
 def _law_of_cosines(
     levels: Levels, kind: Element, curvature: Element, pair: Pair, distance_in: Callable[[Tensor], sp.Expr | None]
 ) -> sp.Expr | None:
-    if not (sign := kind.sign()) or (across := distance_in(levels.scaled(kind * sign))) is None:
+    if (
+        not (sign := kind.presumed_sign("the level sets are of one kind"))
+        or (across := distance_in(levels.scaled(kind * sign))) is None
+    ):
         return None
     size = 1 / signed_root(kind * sign)
     (s1, s2), (c1, c2) = _at_both(size, pair), _at_both(size * levels.mean_curvature, pair)
