@@ -59,6 +59,11 @@ class Angles:
         ):
             growth = field.powers.exp(term * multiple)
             return (growth + 1 / growth) / 2, (growth - 1 / growth) / 2
+        if kind == CIRCULAR and angle is sp.pi and abs(multiple) > Fraction(1, 2):
+            # SymPy would reduce the sine and the cosine to different angles.
+            half_turns = round(multiple)
+            rest = self._pair(kind, multiple - half_turns, term) if multiple != half_turns else (field.one, field.zero)
+            return (-rest[0], -rest[1]) if half_turns % 2 else rest
         # SymPy knows cos(π/3) and cos(atan x).
         step = sp.Rational(1, multiple.denominator) * angle
         if not (cos(step).has(cos, sin) or sin(step).has(cos, sin)):

@@ -139,7 +139,8 @@ class Field:
 
     def substitute(self, element: Element, values: Bindings) -> Element:
         """An element of this field with symbols replaced."""
-        return self.adopt(element, {g: self(g.expr.subs(values, simultaneous=True)) for g in element.generators})
+        moved = (g for g in element.generators if g.expr.has(*values))
+        return self.adopt(element, {g: self(g.expr.subs(values, simultaneous=True)) for g in moved})
 
     def adopt(self, element: Element, images: Mapping[Generator, Element] | None = None) -> Element:
         """An element of another field in this one, or of any field with some generators replaced by `images`."""

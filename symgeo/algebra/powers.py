@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from symgeo.algebra.field import Field
 
 SMALL_PRIME_LIMIT = 10_000
+# Exponentials share a generator up to this degree in it. Beyond it, a zero between them is only assumed.
+SHARED_DEGREE = 1024
 
 
 @dataclass
@@ -23,13 +25,31 @@ class Units:
     hyperbolic: bool = True
     outdated: bool = False
     finest: dict[tuple[str, sp.Expr], Fraction] = field(default_factory=dict)
+    kinds: dict[sp.Expr, dict[Fraction, str]] = field(default_factory=dict)
+
+    def exponential_kind(self, term: sp.Expr, multiple: Fraction) -> str:
+        """The same for multiples that share a generator. As powers of one, e^a and e^(300.001 a) would defeat FLINT."""
+        kinds, size = self.kinds.setdefault(term, {}), abs(multiple)
+        if size not in kinds:
+            groups = {kind: [other for other in kinds if kinds[other] == kind] for kind in kinds.values()}
+            fitting = (kind for kind, sizes in groups.items() if _degree([size, *sizes]) <= SHARED_DEGREE)
+            kinds[size] = next(fitting, f"exp {len(groups)}" if groups else "exp")
+        return kinds[size]
 
     def unit(self, kind: str, term: sp.Expr, multiple: Fraction) -> Fraction:
         before = self.finest.get((kind, term), abs(multiple))
-        after = Fraction(gcd(before.numerator, multiple.numerator), lcm(before.denominator, multiple.denominator))
+        after = _common_unit([before, multiple])
         self.outdated |= after != before
         self.finest[kind, term] = after
         return after
+
+
+def _common_unit(multiples: list[Fraction]) -> Fraction:
+    return Fraction(gcd(*(m.numerator for m in multiples)), lcm(*(m.denominator for m in multiples)))
+
+
+def _degree(sizes: list[Fraction]) -> Fraction:
+    return max(sizes) / _common_unit(sizes)
 
 
 class Powers:
@@ -37,7 +57,7 @@ class Powers:
         self.field = field
         self._logarithms: dict[Element, Element] = {}
         self._signs: dict[Element, Element] = {}
-        self._exponentials: dict[Element, tuple[Fraction, Element]] = {}
+        self._exponentials: dict[tuple[str, Element], tuple[Fraction, Element]] = {}
 
     def convert(self, expr: sp.Basic) -> Element | None:
         field = self.field
@@ -127,20 +147,23 @@ class Powers:
         generator = term.generator
         if generator and generator.function is sp.log and generator.argument:
             whole, multiple = divmod(multiple, 1)
-            self._exponentials.setdefault(term, (Fraction(1), generator.argument))
-            return generator.argument**whole * self._multiple(multiple, term, Fraction(1, multiple.denominator))
-        unit = self.field.units.unit("exp", term.to_sympy(), multiple)
-        if term not in self._exponentials:
-            self._exponentials[term] = unit, self.field.angles.exp(unit, term) or self._new_power(term * unit)
-        return self._multiple(multiple, term, unit)
+            self._exponentials.setdefault(("root", term), (Fraction(1), generator.argument))
+            root = self._multiple(multiple, "root", term, Fraction(1, multiple.denominator))
+            return generator.argument**whole * root
+        units, written = self.field.units, term.to_sympy()
+        kind = units.exponential_kind(written, multiple)
+        unit = units.unit(kind, written, multiple)
+        if (kind, term) not in self._exponentials:
+            self._exponentials[kind, term] = unit, self.field.angles.exp(unit, term) or self._new_power(term * unit)
+        return self._multiple(multiple, kind, term, unit)
 
-    def _multiple(self, multiple: Fraction, term: Element, wanted: Fraction) -> Element:
+    def _multiple(self, multiple: Fraction, kind: str, term: Element, wanted: Fraction) -> Element:
         """exp(multiple·term) as a power of the term's generator, which gives way to a root of itself if too coarse."""
-        unit, power = self._exponentials[term]
+        unit, power = self._exponentials[kind, term]
         if (degree := (wanted / unit).denominator) > 1:
             unit /= degree
             power = self._new_power(term * unit, (degree, power))
-            self._exponentials[term] = unit, power
+            self._exponentials[kind, term] = unit, power
         return power ** int(multiple / unit)
 
     def _new_power(self, exponent: Element, relation: tuple[int, Element] | None = None) -> Element:

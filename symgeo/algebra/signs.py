@@ -304,7 +304,8 @@ class Signs:
             (value, False) for value in self._whole._learned if set(value.generators) <= set(polynomial.generators)
         ]
         known += [(side, True) for side in self.case if not symbols.isdisjoint(side.symbols)]
-        cleared = [(_cleared(value, self), weak) for value, weak in known if value and value.rational is None]
+        known = [(side, weak) for value, weak in known if value for side in _without_size(value)]
+        cleared = [(_cleared(value, self), weak) for value, weak in known if value.rational is None]
         return [Bound(value, weak and self.may_vanish(value)) for value, weak in cleared if value]
 
     def converted(self, margin: sp.Expr) -> Element | None:
@@ -328,6 +329,15 @@ def _cleared(fact: Element, signs: Signs) -> Element:
     odd = (signs._evident(factor) or factor for factor, power in factors.items() if power % 2)
     vanishing = any(power > 0 and power % 2 == 0 and signs.may_vanish(f) for f, power in factors.items())
     return fact.field.zero if vanishing else fact.field.product(map(fact.field, odd)) * (1 if constant > 0 else -1)
+
+
+def _without_size(fact: Element) -> list[Element]:
+    """c − |z| > 0 says that c − z > 0 and c + z > 0."""
+    for switch in (g for g in fact.generators if g.function is sp.sign and g.argument and not fact.bottom):
+        rest, slope = fact.coefficients(switch)
+        if ((slope / switch.argument).rational or 0) < 0:
+            return [rest + slope, rest - slope]
+    return [fact]
 
 
 def _in_powers_of(base: Element, polynomial: Element) -> list[Fraction] | None:
