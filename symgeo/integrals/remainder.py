@@ -136,7 +136,10 @@ class Remainder(IntegralFamily[Element]):
                 raise MathError(f"the density has a kink that moves with {symbol}; write it with Abs or Piecewise")
 
     def _spelled(self, integrand: Element) -> tuple[sp.Expr, dict[sp.Symbol, Domain]]:
-        return (integrand * self._weight).to_sympy().xreplace(self._names), self._named_ranges
+        expr, chart = (integrand * self._weight).to_sympy(), self._charts[-1]
+        if any(power == 1 and chart.has_another_rate(factor) for factor, power in chart.powers.items()):
+            expr = _spread(expr, sp.exp(self._split(chart.exponent)[0].to_sympy()), chart.u)
+        return expr.xreplace(self._names), self._named_ranges
 
     @property
     def _named_ranges(self) -> dict[sp.Symbol, Domain]:
@@ -150,6 +153,19 @@ class Remainder(IntegralFamily[Element]):
             taken = {symbol.name for symbol in names.values()} | (set() if u.is_integer else self.target.names.taken)
             names[u] = sp.Symbol(unused_name(u.name, taken), **u.assumptions0)
         return names
+
+
+def _spread(product: sp.Expr, shared: sp.Expr, u: sp.Symbol) -> sp.Expr:
+    """Give each sum of exponentials back the factor that was taken out of it, so that every term shows its own peak."""
+    factors = []
+    for factor in sp.Mul.make_args(product):
+        base, power = factor.as_base_exp()
+        if base.is_Add and power.is_Integer and any(call.has(u) for call in base.atoms(sp.exp)):
+            terms = (sp.powsimp(term * shared, combine="exp") for term in base.args)
+            factors += [sp.Add(*terms) ** power, shared**-power]
+        else:
+            factors.append(factor)
+    return sp.powsimp(sp.Mul(*factors), combine="exp")
 
 
 def _with_fewest_parameters(chart: Chart) -> Chart:

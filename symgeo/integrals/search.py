@@ -34,10 +34,10 @@ class Search:
         self._untried = substitutions(chart)
         self._children: list[list[Search]] = []
 
-    def find(self, attempt: Callable[[Kernel], list[T]]) -> list[T]:
+    def find(self, attempt: Callable[[Kernel], list[T]], deepest: int = DEEPEST) -> list[T]:
         """What `attempt` gives on the first kernels that together cover the interval and do not raise `Unreduced`."""
         failed: dict[Kernel, Route] = {}
-        for depth in range(DEEPEST + 1):
+        for depth in range(deepest + 1):
             with suppress(Unreduced):
                 return self._find(attempt, depth, failed)
         misses = [(Reach.INTEGRAND, route) for route in failed.values()]
