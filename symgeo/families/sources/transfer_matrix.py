@@ -6,7 +6,7 @@ from sympy.utilities.iterables import strongly_connected_components
 
 from symgeo.algebra import Field
 from symgeo.core.errors import InputError, MathError
-from symgeo.core.space import Point, Space
+from symgeo.core.space import Domain, Point, Space
 from symgeo.families.model import Model
 from symgeo.families.reading.context import Context
 from symgeo.families.sources.potential import PotentialSource
@@ -57,12 +57,12 @@ def _roots(matrix: sp.ImmutableMatrix, space: Space) -> tuple[list[sp.Expr], boo
     characteristic = matrix.applyfunc(lambda entry: stand_ins.get(entry, entry)).charpoly(eigenvalue)
     polynomial = characteristic.as_expr().xreplace({characteristic.gen: eigenvalue})
     polynomial = polynomial.xreplace({dummy: entry for entry, dummy in stand_ins.items()})
-    field, roots, are_all = Field.suited_to(matrix.values(), space), [], True
-    for factor in sp.Mul.make_args(sp.factor(sp.expand(polynomial))):
-        base = factor.as_base_exp()[0]
-        if base.has(eigenvalue):
-            leading, *rest = sp.Poly(base, eigenvalue).all_coeffs()
-            monic = [field(coefficient) / field(leading) for coefficient in rest]
+    field = Field.suited_to(matrix.values(), space.extended({eigenvalue: Domain(sp.S.Zero)}))
+    (unknown,), roots, are_all = field(eigenvalue).generators, [], True
+    for factor in field(polynomial).factors()[1]:
+        if eigenvalue in factor.symbols:
+            leading, *rest = reversed(factor.coefficients(unknown))
+            monic = [coefficient / leading for coefficient in rest]
             if len(monic) == 1:
                 roots.append((-monic[0]).to_sympy())
             elif len(monic) == 2:
