@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
+from symgeo.core.functions import Partial
 from symgeo.core.functions.balls import Ball
 from symgeo.core.space import Point, Space
 from symgeo.numerics.enclosing import compile_balls
@@ -34,13 +35,22 @@ def contains(space: Space, point: Point) -> bool:
     return is_whole and all(holds(rule, point) for rule in space.inequalities)
 
 
+def compile_shared(formula: sp.Expr, symbols: list[sp.Symbol]) -> Callable[..., Ball]:
+    """On balls, with each call of a function made once. erf stays in place, where its tail can be seen."""
+    calls = {call: sp.Dummy() for call in formula.atoms(sp.Function) if Partial.of(call) and call.func is not sp.erf}
+    outer = formula.xreplace(calls)
+    calls = {call: name for call, name in calls.items() if outer.has(name)}
+    inner, whole = compile_balls(calls, symbols), compile_balls([outer], [*symbols, *calls.values()])
+    return lambda *values: whole(*values, *inner(*values))[0]
+
+
 def scalar_on_balls(scalar: Formula, space: Space) -> Callable[[Point], Ball]:
     """Where an integral or a sum remains, the ball has `QUADRATURE_DIGITS` whatever the precision."""
     if scalar.closed_form:
         written = scalar.to_sympy()
         symbols = [symbol for symbol in space.domains if written.has(symbol)]
-        function = compile_balls([written], symbols)
-        return lambda point: function(*(ball_of(point[symbol]) for symbol in symbols))[0]
+        function = compile_shared(written, symbols)
+        return lambda point: function(*(ball_of(point[symbol]) for symbol in symbols))
 
     def by_quadrature(point: Point) -> Ball:
         try:

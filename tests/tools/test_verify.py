@@ -33,6 +33,37 @@ def test_a_wrong_claim_is_named(claim, entry):
     assert line.startswith(entry + ": claimed")
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"alpha_scalar_curvature": "-40/49"},
+        {"alpha_scalar_curvature": "Min(alpha^2, 10^6) - 1"},
+        {"scalar_curvature": "-1 + Max(0, 1 - (mu - 300)^2 - (sigma - 20)^2)"},
+        {"scalar_curvature": "-1 + floor(sigma/10^5)"},
+        {"scalar_curvature": "-tanh(1000 + mu)"},
+        {"metric": {"mu,mu": "Abs(mu + 500)/(mu + 500)/sigma^2"}},
+    ],
+)
+def test_a_claim_that_holds_only_in_part_is_refuted(claim):
+    assert len(wrong_lines(shipped("normal"), claim)) == 1
+
+
+@pytest.mark.parametrize(("digits", "ok"), [("1.8237", True), ("1.82", True), ("1.8236", False), ("1.82370", False)])
+def test_a_rounded_claim_is_judged_to_its_digits(digits, ok):
+    """The number is (1 − γ)² + π²/6 = 1.823680…"""
+    checks = symgeo.verify(shipped("weibull"), {"metric": {"k,k": f"{digits}/k^2"}}, points=1).checks
+    [check] = [check for check in checks if check.claimed and check.quantity == "metric"]
+    assert (check.ok, check.rounded, check.proved) == (ok, True, False)
+
+
+def test_agreement_in_numbers_is_not_called_a_proof():
+    thirds = "(polygamma(1, k/3) + polygamma(1, (k + 1)/3) + polygamma(1, (k + 2)/3))/9"
+    result = symgeo.verify(shipped("gamma"), {"metric": {"k,k": thirds}}, points=1)
+    assert result.ok
+    assert "ok numerically, not proved" in str(result)
+    assert result.assumptions == ()
+
+
 @pytest.mark.parametrize("name", ["weibull", "trinomial", "gamma-potential", "bivariate-normal"])
 @pytest.mark.parametrize(("quantity", "factor"), [("scalar_curvature", -1), ("amari_chentsov", 2), ("christoffel", 2)])
 def test_a_fault_planted_in_the_derivation_is_caught(name, quantity, factor):

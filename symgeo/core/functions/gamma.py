@@ -5,6 +5,7 @@ from typing import Any
 
 import mpmath
 import sympy as sp
+from flint import acb, ctx
 
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import (
@@ -19,8 +20,16 @@ from symgeo.core.functions.entry import (
 )
 from symgeo.core.functions.expansions import exactly, power_series, rising
 
+
+def _polygamma_on_balls(order: Any, x: Any) -> Any:
+    """Over a wide positive range it is monotone, and its two ends are far quicker and tighter than Arb's enclosure."""
+    if _is_natural(order) and x.imag.is_zero() and x.real > 0 and x.real.rel_accuracy_bits() < ctx.prec // 2:
+        return acb(x.real.lower()).polygamma(order).union(acb(x.real.upper()).polygamma(order))
+    return x.polygamma(order)
+
+
 # For an order that is no natural number this is Espinosa and Moll's function, as in SymPy.
-_POLYGAMMA = Balls(lambda n, x: x.polygamma(n), lambda n, x: [] if _is_natural(n) else [x], complex_only=True)
+_POLYGAMMA = Balls(_polygamma_on_balls, lambda n, x: [] if _is_natural(n) else [x], complex_only=True)
 
 
 def _psi(x: sp.Expr) -> sp.Expr:

@@ -14,7 +14,7 @@ from symgeo.numerics.zeros import Zero
 
 # The distances as powers of ten, and the precisions that are tried. Quadrature cannot be pressed as far.
 DECADES, BITS = (20, 30, 40), (320, 1280, 3840)
-DECADES_WITH_INTEGRALS = (3, 6, 9)
+DECADES_WITH_INTEGRALS, QUICK_DECADES = (3, 6, 9), (6, 9, 12)
 
 
 class Approach:
@@ -25,14 +25,20 @@ class Approach:
     def _value(self) -> Callable[[Point], Ball]:
         return scalar_on_balls(self._scalar, self._space)
 
-    def diverges(self, zero: Zero) -> bool | None:
+    def diverges(self, zero: Zero, thorough: bool) -> bool | None:
         """True if it does from either side, False if it settles from both, and otherwise None."""
-        closed, verdicts = self._scalar.closed_form, []
+        if not self._scalar.closed_form:
+            return self._from_both_sides(zero, DECADES_WITH_INTEGRALS, BITS[:1])
+        if not thorough and self._from_both_sides(zero, QUICK_DECADES, BITS[:1]) is False:
+            return False
+        return self._from_both_sides(zero, DECADES, BITS)
+
+    def _from_both_sides(self, zero: Zero, decades: tuple[int, ...], precisions: tuple[int, ...]) -> bool | None:
+        verdicts = []
         for side in (1, -1):
-            decades = DECADES if closed else DECADES_WITH_INTEGRALS
             path = [self._beside(zero, sp.Rational(side, 10**decade)) for decade in decades]
             if contains(self._space, path[0]):
-                verdicts.append(self._along(path, BITS if closed else BITS[:1]))
+                verdicts.append(self._along(path, precisions))
                 if verdicts[-1]:
                     return True
         return False if set(verdicts) == {False} else None

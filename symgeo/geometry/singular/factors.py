@@ -43,13 +43,32 @@ def _factors(expr: sp.Expr, varies: bool = False) -> Iterator[Factor]:
             yield from _factors(part, varies)
     elif expr.is_number or isinstance(expr, sp.exp):
         return
-    elif isinstance(expr, sp.Abs) or expr.is_Pow:
+    elif expr.is_Add and expr.has(sp.sign) and (product := sp.factor_terms(expr)).is_Mul and _has_sign(product):
+        yield from _factors(product, varies)
+    elif isinstance(expr, sp.Abs | sp.sign) or expr.is_Pow:
         yield from () if expr.is_Pow and expr.exp.is_negative else _factors(expr.args[0], varies)
     elif expr.is_Add and expr.has(sp.floor) and expr == off_poles(x := expr.args[0]):
         yield Factor(1 / sp.gamma(x), sp.sin(sp.pi * sp.Min(x, sp.S.Half, evaluate=False), evaluate=False))
     else:
         factor = -expr if expr.is_Add and expr.as_coeff_Add()[1].could_extract_minus_sign() else expr
         yield Factor(factor, factor, varies)
+
+
+def _has_sign(product: sp.Expr) -> bool:
+    return any(isinstance(part, sp.sign) for part in product.args)
+
+
+def branches(factor: Factor) -> list[Factor]:
+    """Factors that share its zeros out among them, if there are such. The algebra multiplies conjugates together."""
+    shown, parts = factor.shown, []
+    if isinstance(shown, sp.sin | sp.cos):
+        partner = (sp.cos if isinstance(shown, sp.sin) else sp.sin)(shown.args[0])
+        parts = [partner - 1, partner + 1]
+    elif len(symbols := list(shown.free_symbols)) == 1:
+        polynomial = rational_polynomial(shown, symbols)
+        if polynomial is not None and polynomial.degree() == 2:
+            parts = [symbols[0] - root for root in polynomial.real_roots()]
+    return [Factor(part, part, factor.varies) for part in parts]
 
 
 def never_vanishes(factor: sp.Expr, space: Space) -> bool:

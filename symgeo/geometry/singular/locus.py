@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -9,10 +10,13 @@ from sympy.core.function import AppliedUndef
 from symgeo.core.formula import Formula
 from symgeo.core.space import Space
 from symgeo.geometry.singular.approach import Approach
-from symgeo.geometry.singular.factors import Factor, never_vanishes, pole_factors
-from symgeo.numerics.zeros import zeros_of
+from symgeo.geometry.singular.factors import Factor, branches, never_vanishes, pole_factors
+from symgeo.numerics.zeros import vanishes_at, zeros_of
 
 LONGEST_FACTOR, MOST_ZEROS = 400, 24
+ELEMENTARY = (sp.exp, sp.log, sp.Abs, sp.sign, sp.sin, sp.cos, sp.sinh, sp.cosh)
+# Whether the scalar diverges at a zero, if that was decided, or that the zero is one of a factor that is listed.
+Verdict = bool | Literal["listed"] | None
 
 
 @dataclass(frozen=True)
@@ -31,25 +35,32 @@ class SingularLocus:
         return tuple(sp.Eq(rest, -constant, evaluate=False) for constant, rest in sides)
 
 
-def zero_sets(scalar: Formula, space: Space) -> SingularLocus:
-    """A factor that is too long to search, or holds an integral, keeps the names that `scalar.where` defines."""
+def zero_sets(scalar: Formula, space: Space, thorough: bool = True) -> SingularLocus:
+    """A factor that is too long to search, or holds an integral, keeps the names that `scalar.where` defines.
+
+    Special functions are slow on balls. Unless the search is to be `thorough`, less is tried where they occur.
+    """
     space = space.extended({}, scalar.conditions)
-    approach, singular, other, partly = Approach(scalar, space), [], [], []
-    for factor in _candidates(scalar, space):
+    approach, singular, other, partly = Approach(scalar, space), list[Factor](), [], []
+    pending = _candidates(scalar, space)
+    while pending:
+        factor = pending.pop(0)
         if not _is_cheap(factor.searched, space):
             other.append(factor.shown)
         elif not never_vanishes(factor.shown, space):
-            verdicts = _verdicts(factor, approach, space)
-            if True in verdicts:
-                singular.append(factor.shown)
+            verdicts = _verdicts(factor, approach, space, singular, thorough)
+            if {True, False} <= verdicts and (parts := branches(factor)):
+                pending[:0] = parts
+            elif True in verdicts:
+                singular.append(factor)
                 partly += [factor.shown] * (False in verdicts)
-            elif verdicts != {False} or factor.varies:
+            elif not verdicts or None in verdicts or (factor.varies and False in verdicts):
                 other.append(factor.shown)
-    return SingularLocus(tuple(singular), tuple(other), tuple(partly))
+    return SingularLocus(tuple(factor.shown for factor in singular), tuple(dict.fromkeys(other)), tuple(partly))
 
 
 def _candidates(scalar: Formula, space: Space) -> list[Factor]:
-    """Each once, and with the definitions written in where it is then cheap."""
+    """Each once, the shortest first, and with the definitions written in where it is then cheap."""
     bodies = sp.Tuple(*scalar.components.values(), *(body for _, body in scalar.where))
     found: dict[sp.Expr, Factor] = {}
     for factor in pole_factors(bodies):
@@ -57,27 +68,37 @@ def _candidates(scalar: Formula, space: Space) -> list[Factor]:
         written = Factor(shown, searched, factor.varies) if _is_cheap(searched, space) else factor
         if not written.shown.is_number and (written.shown not in found or written.varies):
             found[written.shown] = written
-    return list(found.values())
+    return sorted(found.values(), key=lambda factor: _length(factor.shown))
+
+
+def _length(factor: sp.Expr) -> int:
+    return sum(1 for _ in islice(sp.preorder_traversal(factor), LONGEST_FACTOR))
 
 
 def _is_cheap(factor: sp.Expr, space: Space) -> bool:
     costly = (sp.Integral, sp.Sum, sp.elliptic_pi, AppliedUndef)
-    small = sum(1 for _ in islice(sp.preorder_traversal(factor), LONGEST_FACTOR)) < LONGEST_FACTOR
+    small = _length(factor) < LONGEST_FACTOR
     return small and factor.free_symbols <= space.domains.keys() and not factor.has(*costly)
 
 
-def _verdicts(factor: Factor, approach: Approach, space: Space) -> set[bool | None]:
+def _verdicts(factor: Factor, approach: Approach, space: Space, listed: list[Factor], thorough: bool) -> set[Verdict]:
     """Whether the scalar diverges, at each zero that is found."""
-    verdicts: set[bool | None] = set()
-    symbols, poles = factor.searched.free_symbols, set()
-    for zero in islice(zeros_of(factor.searched, space), MOST_ZEROS):
-        if (place := tuple(zero.point[symbol] for symbol in symbols)) in poles:
+    verdicts: set[Verdict] = set()
+    symbols, settled = factor.searched.free_symbols, set()
+    is_elementary = all(isinstance(call, ELEMENTARY) for call in factor.searched.atoms(sp.Function))
+    for zero in islice(zeros_of(factor.searched, space, thorough or is_elementary), MOST_ZEROS):
+        if (place := tuple(zero.point[symbol] for symbol in symbols)) in settled:
             continue
-        verdict = approach.diverges(zero)
+        if any(vanishes_at(known.searched, zero, space) for known in listed):
+            verdicts.add("listed")
+            if len(symbols) > 1 and not thorough:
+                break
+            continue
+        verdict = approach.diverges(zero, thorough)
         # Near an isolated zero it may be bounded along every ray, and still diverge along a curve.
         verdicts.add(None if verdict is False and len(symbols) > 1 and not zero.crosses else verdict)
-        if verdict:
-            poles.add(place)
-            if len(symbols) > 1:
-                break
+        if verdict or not thorough:
+            settled.add(place)
+        if verdict and len(symbols) > 1:
+            break
     return verdicts

@@ -1,7 +1,7 @@
 """The roots of a function of one variable: exact for a polynomial, and otherwise by bisection on balls."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ SCAN_BITS, FINE_BITS = 192, 1024
 # A root is located to this many bits: of its size if that is below 1, and otherwise of 1.
 ROOT_BITS = 200
 MOST_SPLITS, MOST_CELLS = 100, 24
-# Nodes lie at these distances from each end and from zero. The odd factor keeps them off roots at round numbers.
+# Nodes lie at these distances from each end, each landmark and zero. The odd factor keeps them off round roots.
 DISTANCES = [fmpq(937, 1024) * fmpq(2) ** (sign * n) for n in (1, 2, 3, 5, 8, 16, 32, 64, 128) for sign in (1, -1)]
 
 
@@ -53,10 +53,14 @@ def polynomial_roots(polynomial: fmpq_poly, ends: Ends) -> list[Root]:
     return [r for r in roots if (lower is None or lower <= r.place) and (upper is None or r.place <= upper)]
 
 
-def bisected_roots(function: Function, ends: Ends) -> Iterator[Root]:
-    """Those of moderate size first. Cells whose ball excludes zero are dropped, and the others are searched."""
+def bisected_roots(function: Function, ends: Ends, landmarks: Sequence[fmpq], thorough: bool) -> Iterator[Root]:
+    """Those of moderate size first. A thorough search splits each cell whose ball holds zero, and a quick one looks
+    only where the nodes change their sign or dip.
+    """
     with ctx.workprec(SCAN_BITS):
-        cells = [cell for cell in _open_cells(function, ends) if _is_promising(function, *cell)]
+        nodes = _nodes(function, ends, landmarks)
+        cells = _open_cells(function, nodes) if thorough else _telling_cells(nodes)
+        cells = [cell for cell in cells if _is_promising(function, *cell)]
     for left, right in sorted(cells, key=lambda cell: abs(cell[0].place))[:MOST_CELLS]:
         with ctx.workprec(FINE_BITS):
             roots = _roots_between(function, _node(function, left.place), _node(function, right.place))
@@ -74,9 +78,9 @@ def _node(function: Function, place: fmpq) -> _Node:
     return _Node(place, function(arb(place)))
 
 
-def _nodes(function: Function, ends: Ends) -> list[_Node]:
+def _nodes(function: Function, ends: Ends, landmarks: Sequence[fmpq] = ()) -> list[_Node]:
     lower, upper = ends
-    anchors = [fmpq(0), *(end for end in ends if end is not None)]
+    anchors = [fmpq(0), *landmarks, *(end for end in ends if end is not None)]
     places = {anchor + sign * distance for anchor in anchors for distance in DISTANCES for sign in (1, -1)}
     if lower is not None and upper is not None:
         places |= {lower + (upper - lower) * fmpq(2 * i + 1, 17) for i in range(8)}
@@ -89,8 +93,14 @@ def _may_vanish(function: Function, left: _Node, right: _Node) -> bool:
     return not (value > 0 or value < 0)
 
 
-def _open_cells(function: Function, ends: Ends) -> list[tuple[_Node, _Node]]:
-    cells = deque(cell for cell in pairwise(_nodes(function, ends)) if _may_vanish(function, *cell))
+def _telling_cells(nodes: list[_Node]) -> list[tuple[_Node, _Node]]:
+    triples = zip(nodes, nodes[1:], nodes[2:])
+    dips = {b.place for a, b, c in triples if abs(b.value) < abs(a.value) and abs(b.value) < abs(c.value)}
+    return [(a, b) for a, b in pairwise(nodes) if a.sign != b.sign or a.place in dips or b.place in dips]
+
+
+def _open_cells(function: Function, nodes: list[_Node]) -> list[tuple[_Node, _Node]]:
+    cells = deque(cell for cell in pairwise(nodes) if _may_vanish(function, *cell))
     unsplit = []
     for _ in range(MOST_SPLITS):
         if not cells:

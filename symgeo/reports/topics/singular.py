@@ -11,7 +11,7 @@ from symgeo.reports.section import Equation, Section, Sentence
 
 def singular_section(scalar: Formula, space: Space, asked: bool) -> Iterator[Section]:
     """Unless it was asked for, a locus that is empty gets no section."""
-    locus = zero_sets(scalar, space)
+    locus = zero_sets(scalar, space, thorough=asked)
     if not (asked or locus.singular):
         return
     items: list[Sentence | Equation] = [Equation(e.lhs, e.rhs, "R diverges where") for e in locus.equations]

@@ -66,7 +66,7 @@ def plot(
     with stage("drawing"):
         figure = new_figure(manifold.name)
         axes, written = figure.subplots(), [f"${latex_of(s, space.domains)}$" for s in (*grids, label)]
-        factors = zero_sets(formula, space).singular
+        factors = zero_sets(formula, space, thorough=False).singular
         walls = compile_numpy(factors, [*grids, *fixed])(*grids.values(), *map(float, fixed.values()))
         (_curve if len(grids) == 1 else _map)(axes, list(grids.values()), values, walls, written)
         remarks = [f"${latex_of(sp.Eq(s, value, evaluate=False), space.domains)}$" for s, value in fixed.items()]
