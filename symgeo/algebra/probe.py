@@ -58,12 +58,25 @@ class Probe:
                 )
         return evidence >= POINTS_FOR_ZERO / 2
 
+    def sees_every_part(self, element: Element) -> bool:
+        """Whether at some points no generator is so large or so small that rounding could hide a term."""
+
+        def is_moderate(value: Ball) -> bool:
+            return bool(abs(value) < 2.0**CANCELLED_BITS and not 0 < abs(value) < 2.0**-CANCELLED_BITS)
+
+        with flint.ctx.workprec(BITS):
+            points = range(POINTS_FOR_ZERO)
+            return sum(all(is_moderate(self._value(g, point)) for g in element.generators) for point in points) > 1
+
     def looks_constant(self, element: Element) -> bool:
         first, second = self.values(element, 2)
         return bool(first.is_finite() and second.is_finite() and first.overlaps(second))
 
-    def negative_place(self, element: Element) -> dict[sp.Symbol, Any] | None:
-        """A point at which the element is proved negative, from the cloud or from a bisection of the space."""
+    def negative_place(self, element: Element, written: sp.Expr | None = None) -> dict[sp.Symbol, Any] | None:
+        """A point at which the element is proved negative, from the cloud or from a bisection of the space.
+
+        Balls are far tighter on a formula as it was `written`, with (x − c)² not multiplied out.
+        """
         space = self.field.space
         if element.sign() == 1 or not self.can_evaluate(element):
             return None
@@ -72,6 +85,10 @@ class Probe:
                 return cloud_point(space, number)
         if space.assume or any(domain.free_symbols for domain in space.domains.values()):
             return None
+        if written is not None:
+            box = {symbol: domain for symbol, domain in space.domains.items() if written.has(symbol)}
+            if place := enclose(written, box, CELLS_FOR_SEARCH).negative_place:
+                return place
         return self._enclosure(element, CELLS_FOR_SEARCH).negative_place
 
     def encloses_above_zero(self, element: Element) -> bool:

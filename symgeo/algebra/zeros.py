@@ -22,7 +22,8 @@ def _is_proved_or_assumed(top: Element, signs: Signs) -> bool:
         return few and all(_is_proved_or_assumed(value, case) for case, value in signs.cases(top))
     # A formula in cases can be zero at every sample, and not elsewhere. An identity needs two special quantities.
     special = [generator for generator in top.generators if generator.expr not in generator.symbols]
-    if has_cases(top) or len(special) < 2 or not top.field.probe.looks_zero(top):
+    probe = top.field.probe
+    if has_cases(top) or len(special) < 2 or not (probe.looks_zero(top) and probe.sees_every_part(top)):
         return False
     top.field.ledger.assume("an identity holds", sp.Eq(top.to_sympy(), 0, evaluate=False), top.field.space)
     return True

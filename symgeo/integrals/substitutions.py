@@ -113,7 +113,9 @@ def _logarithm(seen: _Features) -> Iterator[Move]:
 
 def _mobius(seen: _Features) -> Iterator[Move]:
     """Send a third special point, or one end, to infinity."""
-    shifts = [c[0] / c[1] for c in seen.polynomials() if len(c) == 2 and c[0]]
+    # The constant term of the exponent is an accident of normalisation.
+    sums = [element for element in seen.sums if element is not seen.chart.exponent]
+    shifts = [c[0] / c[1] for c in seen.polynomials(sums) if len(c) == 2 and c[0]]
     if seen.domain == HALF_LINE:
         for shift in shifts:
             if shift.sign() == 1:

@@ -92,3 +92,17 @@ def test_independent_scores_prove_a_metric_of_integrals_nonsingular():
     kernel = declared("exp(-x^4 - a*b*x^2)", "x: real", "a: positive; b: positive", normalize=True)
     with pytest.raises(MathError, match="singular"):
         kernel.evaluate("inverse_metric", "a=1,b=1")
+
+
+def test_a_density_that_is_negative_in_a_narrow_dip():
+    manifold = declared("exp(-a*x)*(1 - 2*exp(-((x - 19000)/0.18)^2))", "x: positive", "a: positive", normalize=True)
+    with pytest.raises(MathError, match="negative"):
+        manifold.evaluate("metric", "a=1")
+
+
+def test_a_bump_that_rounding_hides_at_every_sample_is_no_identity():
+    shape = "(1 + exp(-((a - 5500)/10)^2))"
+    manifold = declared(f"x^({shape} - 1)*exp(-x)/gamma({shape})", "x: positive", "a: positive")
+    assert manifold.assumptions("metric") == ()
+    expected = mpmath.psi(1, 1 + 1 / mpmath.e) * (0.2 / mpmath.e) ** 2
+    assert float(manifold.evaluate("metric", "a=5510")[0]) == pytest.approx(float(expected))

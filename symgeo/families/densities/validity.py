@@ -42,7 +42,8 @@ def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Elemen
 
 def _sign_of_constant(density: Density, law: Law) -> Element:
     """Refuse a density that is negative. If only the sign of its constant is open, give that: mass 1 will settle it."""
-    doubts = {part: _doubtful_factors(part) for part in law.parts}
+    formulas = {part: _doubtful_factors(part) for part in law.parts}
+    doubts = {part: part.field(formula) for part, formula in formulas.items()}
     constants = {
         law.field.powers.sign(law.field.adopt(doubt)) if _is_a_constant(doubt, part) else None
         for part, doubt in doubts.items()
@@ -51,7 +52,7 @@ def _sign_of_constant(density: Density, law: Law) -> Element:
     constant = constants.pop() if is_settled else None
     for part, doubt in doubts.items():
         if constant is None:
-            place = place_of_negative(doubt, "the density is not negative", part.piece.case)
+            place = place_of_negative(doubt, "the density is not negative", part.piece.case, formulas[part])
         else:
             place = part.field.probe.negative_place(doubt)
         if place:
@@ -62,11 +63,11 @@ def _sign_of_constant(density: Density, law: Law) -> Element:
     return constant or law.field.one
 
 
-def _doubtful_factors(part: Part) -> Element:
+def _doubtful_factors(part: Part) -> sp.Expr:
     """A product that has the sign of the density."""
     powers = powers_in(part.piece.formulas[0])
-    bases = [part.field(base) for base, exponent in powers if base is not sp.E and not exponent.is_even]
-    return part.field.product(part.field(base.sign() or base) for base in bases)
+    bases = [base for base, exponent in powers if base is not sp.E and not exponent.is_even]
+    return sp.Mul(*(part.field(base).sign() or base for base in bases))
 
 
 def _is_a_constant(doubt: Element, part: Part) -> bool:
@@ -76,15 +77,18 @@ def _is_a_constant(doubt: Element, part: Part) -> bool:
     return is_plain and all(base is sp.E or part.field(base).sign() == 1 for base in roots)
 
 
-def place_of_negative(element: Element, meaning: str, case: Sequence[sp.Expr] = ()) -> dict[sp.Symbol, Any] | None:
+def place_of_negative(
+    element: Element, meaning: str, case: Sequence[sp.Expr] = (), written: sp.Expr | None = None
+) -> dict[sp.Symbol, Any] | None:
     """Where an element that must not be negative is so. If that is neither found nor ruled out, it is assumed."""
     field = element.field
     if field.signs.is_nonnegative(element):
         return None
-    if place := field.probe.negative_place(element):
+    if place := field.probe.negative_place(element, written):
         return place
-    written = sp.Piecewise((element.formula().to_sympy(), sp.And(*(side > 0 for side in case))), (1, True))
-    field.ledger.assume(meaning, sp.Ge(written, 0, evaluate=False), field.space)
+    written = element.formula().to_sympy() if written is None else written
+    in_its_case = sp.Piecewise((written, sp.And(*(side > 0 for side in case))), (1, True))
+    field.ledger.assume(meaning, sp.Ge(in_its_case, 0, evaluate=False), field.space)
     return None
 
 
