@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator, Polynomial
-from symgeo.numerics.enclosing import compile_balls
+from symgeo.numerics.balls import compile_balls
 from symgeo.numerics.enclosure import enclose
 from symgeo.numerics.points import CLOUD_SIZE, cloud_point
 

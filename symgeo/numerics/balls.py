@@ -3,6 +3,7 @@
 A condition is True, False, or None where the balls do not decide it.
 """
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
@@ -20,7 +21,7 @@ Truth = bool | None
 NOTHING = arb.nan()
 # With fewer right bits than this a ball is wide, and its ends say more than its middle and radius.
 WIDE_BITS = 6
-_REFUSALS = (ArithmeticError, AttributeError, TypeError, ValueError, NotImplementedError)
+REFUSALS = (ArithmeticError, AttributeError, TypeError, ValueError, NotImplementedError)
 _CONSTANTS: dict[sp.Basic, Callable[[], Ball]] = {
     sp.pi: arb.pi,
     sp.E: arb.const_e,
@@ -57,6 +58,16 @@ def to_ball(number: Number) -> Ball:
     if mpmath.im(number) or mpmath.isnan(number):
         return NOTHING
     return arb(float(number.real)) if mpmath.isinf(number) else arb(number.real)
+
+
+def log2_of(ball: Ball) -> float:
+    """log₂ of the largest size in the ball, to within 1."""
+    largest = ball.abs_upper()
+    if largest.is_zero() or not largest.is_finite():
+        return -math.inf if largest.is_zero() else math.inf
+    mantissa, exponent = largest.man_exp()
+    bits = int(exponent) + mantissa.bit_length()
+    return float(bits) if bits.bit_length() < 1000 else math.copysign(2.0**1000, bits > 0 or -1)
 
 
 def between(lower: Ball, upper: Ball) -> Ball:
@@ -128,7 +139,7 @@ class BallArithmetic(Arithmetic):
             try:
                 # A bounded function of what may not exist does not exist either.
                 return balls.real(*arguments) if all(map(_exists, arguments)) else NOTHING
-            except _REFUSALS:
+            except REFUSALS:
                 return NOTHING
 
         return enclosure

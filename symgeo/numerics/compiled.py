@@ -7,6 +7,7 @@ from typing import Any
 
 import mpmath
 import sympy as sp
+from mpmath.libmp import NoConvergence
 
 from symgeo.core.errors import MathError
 from symgeo.core.functions import Partial
@@ -15,6 +16,8 @@ from symgeo.core.functions.elementary import HUGE_EXPONENT_BITS, bounded_exp
 Number = Any
 Step = Callable[[list[Number]], Number]
 Compiled = Callable[..., list[Number]]
+# What mpmath raises at a pole, and what Python raises when a complex number is compared.
+NO_VALUE = (ZeroDivisionError, OverflowError, ValueError, TypeError, NoConvergence)
 # Nodes that choose for themselves where their parts are evaluated.
 LAZY = (sp.Piecewise, sp.Derivative, sp.Subs, sp.Integral, sp.Sum)
 
@@ -131,7 +134,7 @@ class Arithmetic:
             body = self.compile([node.expr], symbols)
             orders = [sum(int(n) for variable, n in node.variable_count if variable == symbol) for symbol in symbols]
             return lambda *at: mpmath.diff(lambda *near: body(*near)[0], at, orders)
-        from symgeo.numerics.integrals import compile_integrals
+        from symgeo.numerics.quadrature import compile_integrals
 
         integrals = compile_integrals([node], symbols)
         return lambda *at: integrals(*at)[0]

@@ -10,7 +10,7 @@ import sympy as sp
 from flint import arb, ctx
 
 from symgeo.core.space import Domain
-from symgeo.numerics.enclosing import compile_balls
+from symgeo.numerics.balls import compile_balls
 
 Ball = Any
 Cell = tuple[tuple[Ball, Ball], ...]

@@ -11,7 +11,7 @@ from symgeo.core.formula import Formula
 from symgeo.core.functions import Partial
 from symgeo.core.functions.balls import Ball
 from symgeo.core.space import Point, Space
-from symgeo.numerics.enclosing import compile_balls
+from symgeo.numerics.balls import compile_balls
 from symgeo.numerics.evaluation import evaluate_formulas, holds
 
 QUADRATURE_DIGITS = 11

@@ -8,8 +8,8 @@ from symgeo.core.functions import Partial, entry_of
 from symgeo.core.space import Domain
 
 
-def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Expr:
-    """log of a formula that is not negative. `loggamma` stands for log|Γ|, as in SciPy's `gammaln`."""
+def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain], unsigned: bool = True) -> sp.Expr:
+    """log|density|. `unsigned` says that it is not negative. `loggamma` stands for log|Γ|, as `gammaln` does."""
 
     def log(expr: sp.Expr, unsigned: bool) -> sp.Expr:
         """log|expr|. `unsigned` says that expr is known not to be negative."""
@@ -32,7 +32,7 @@ def expanded_log(density: sp.Expr, domains: Mapping[sp.Symbol, Domain]) -> sp.Ex
             return -sp.oo
         return sp.log(expr if unsigned or _is_unsigned(expr, domains) else abs(expr))
 
-    return log(density, True)
+    return log(density, unsigned)
 
 
 def _loggamma(x: sp.Expr) -> sp.Expr:

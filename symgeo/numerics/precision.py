@@ -9,10 +9,9 @@ import sympy as sp
 
 from symgeo.core.errors import MathError
 from symgeo.core.functions import entry_of
-from symgeo.numerics.compiled import Number, compile_mpmath
-from symgeo.numerics.integrals import compile_estimates
-from symgeo.numerics.landmarks import NO_VALUE
-from symgeo.numerics.quadrature import Estimate, size_of
+from symgeo.numerics.balls import Ball, middle
+from symgeo.numerics.compiled import NO_VALUE, Number, compile_mpmath
+from symgeo.numerics.quadrature import compile_estimates
 
 GUARD_BITS = 24
 # What cancels to this many bits beyond those asked for is zero. Integrals are too costly to be pressed as far.
@@ -64,7 +63,7 @@ class Program:
                 if bits >= min(sure, most):
                     raise
             else:
-                agreed = [size_of(new) - size_of(new - old) if new else 0 for old, new in zip(rough, fine)]
+                agreed = [_size_of(new) - _size_of(new - old) if new else 0 for old, new in zip(rough, fine)]
                 if all(right >= wanted or (right < 8 and bits >= sure) for right in agreed):
                     return [new if right >= wanted else mpmath.mpf(0) for new, right in zip(fine, agreed)]
             if bits >= most:
@@ -73,7 +72,7 @@ class Program:
 
     def _twice(self, coordinates: list[sp.Expr], bits: int, spread: int) -> tuple[list[Number], list[Number]]:
         """The outputs with errors of `bits` in every input, and again with far smaller ones."""
-        integrals: list[Estimate] = []
+        integrals: list[list[Ball]] = []
         try:
             with mpmath.workprec(bits + spread + 2 * GUARD_BITS):
                 fine = self._run(compile_mpmath(coordinates, [])(), integrals, bits, None)
@@ -86,7 +85,7 @@ class Program:
         return rough, fine
 
     def _run(
-        self, known: list[Number], integrals: list[Estimate], goal: int, noise: random.Random | None
+        self, known: list[Number], integrals: list[list[Ball]], goal: int, noise: random.Random | None
     ) -> list[Number]:
         """Without `noise` the integrals are computed and kept; with it they are reused, each moved by its error."""
         kept = iter(integrals)
@@ -94,10 +93,10 @@ class Program:
             if not integrates:
                 known += function(*known)
             elif noise:
-                known += [v + noise.uniform(1, 4) * mpmath.mpf(2) ** (size - goal) for v, size in zip(*next(kept))]
+                known += [middle(ball) + noise.uniform(1, 4) * middle(ball.rad()) for ball in next(kept)]
             else:
                 integrals.append(function(known, goal))
-                known += integrals[-1].values
+                known += map(middle, integrals[-1])
         return self.outputs(*known)
 
     def _spread(self, coordinates: list[sp.Expr]) -> int:
@@ -107,8 +106,12 @@ class Program:
             scales = self.scales(*compile_mpmath(coordinates, [])())
         except NO_VALUE:
             scales = []
-        sizes = [abs(size_of(scale)) for scale in scales if scale and mpmath.isfinite(scale)]
+        sizes = [abs(_size_of(scale)) for scale in scales if scale and mpmath.isfinite(scale)]
         return int(min(2 * max([0, *lengths, *sizes]), MOST_BITS // 10))
+
+
+def _size_of(value: Number) -> float:
+    return mpmath.mag(value) if value else -math.inf
 
 
 def _outermost_integrals(body: sp.Basic) -> list[sp.Expr]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sympy import Integral, Rational, Sum, exp, factorial, gamma, log, oo, pi, sqrt
 
 from symgeo.core.errors import MathError
-from symgeo.numerics.integrals import compile_integrals
+from symgeo.numerics.quadrature import compile_integrals
 
 x, y, a, b = sp.symbols("x y a b", real=True)
 k = sp.Symbol("k", integer=True)

@@ -4,7 +4,7 @@ from flint import arb_mat, ctx
 
 from symgeo.core.space import Space
 from symgeo.integrals.law import Law
-from symgeo.numerics.enclosing import compile_balls
+from symgeo.numerics.balls import compile_balls
 from symgeo.numerics.points import sample_points
 
 BITS = 300

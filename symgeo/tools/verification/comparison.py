@@ -20,8 +20,8 @@ from symgeo.families.claims import read_claims_of
 from symgeo.families.reading.values import read_point
 from symgeo.geometry.copies.labels import refusal
 from symgeo.manifold import Manifold
+from symgeo.numerics.compiled import NO_VALUE
 from symgeo.numerics.evaluation import evaluate_formulas, written_point
-from symgeo.numerics.landmarks import NO_VALUE
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Undefined
 from symgeo.reports.components import representative

@@ -11,9 +11,10 @@ from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
 from symgeo.core.functions import derivative
 from symgeo.core.space import Space
+from symgeo.numerics.balls import middle
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
-from symgeo.numerics.integrals import compile_estimates
+from symgeo.numerics.quadrature import compile_estimates
 from symgeo.tools.verification.tensors import Array
 
 MASS_TOLERANCE = 1e-6
@@ -32,7 +33,7 @@ class Moments:
         """`values` are those of the space's symbols."""
         if self._estimates is None:
             self._estimates = compile_estimates(list(map(self._integral, self.indices)), self.symbols)
-        return self._central(self._estimates(values, bits).values)
+        return self._central(list(map(middle, self._estimates(values, bits))))
 
     def on_grid(self, values: Sequence[Number]) -> tuple[Array, Array | None]:
         point = dict(zip(self.symbols, map(float, values)))

@@ -1,0 +1,208 @@
+"""One variable of integration or summation: its survey, and the choice of a rule."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from itertools import pairwise, starmap
+from typing import NamedTuple
+
+import sympy as sp
+from flint import acb, arb, ctx
+
+from symgeo.numerics.balls import Ball, Enclosures
+from symgeo.numerics.compiled import LAZY, Arithmetic
+from symgeo.numerics.logarithms import expanded_log
+from symgeo.numerics.quadrature import landmarks
+from symgeo.numerics.quadrature.arithmetics import Analytic, Samples
+from symgeo.numerics.quadrature.charts import Chart, Place, fixed, per_precision
+from symgeo.numerics.quadrature.gauss import integrate_analytic
+from symgeo.numerics.quadrature.landmarks import Curve, Peak
+from symgeo.numerics.quadrature.summation import SHORT, End, add_up, nearest, summate
+from symgeo.numerics.quadrature.tally import Integrand, Row, Tally, Unsettled
+from symgeo.numerics.quadrature.trapezoid import integrate
+
+# Inner integrals are surveyed roughly, and only this far along the outer chart.
+ROUGH_BITS, MARGINAL_REACH = 8, 20
+# A peak far narrower than its distance from the origin is still resolved.
+SURVEY_BITS = 160
+INNER_BITS = 6
+
+
+class Limit(NamedTuple):
+    variable: sp.Symbol
+    lower: sp.Expr
+    upper: sp.Expr
+    integer: bool
+
+
+class Axis:
+    """The outermost variable of a batch; `inner` takes care of the others."""
+
+    def __init__(self, integrands: list[sp.Expr], limits: list[Limit], symbols: list[sp.Symbol]) -> None:
+        (self.x, lower, upper, self.integer), *self.rest = limits
+        self.integrands, self.symbols = integrands, symbols
+        self.bounds = Samples().compile([lower, upper], symbols)
+        self.inner = Axis(integrands, self.rest, [*symbols, self.x]) if self.rest else None
+        self.products = [] if self.rest else _shared_products(integrands)
+        self.values = self._sliced(self.products, Samples())
+
+    def estimate(self, arguments: Row, goal: int, budget: Iterator[int]) -> Row:
+        bounds = per_precision(lambda: self.bounds(*arguments))
+        lower, upper = (lambda: bounds()[0]), (lambda: bounds()[1])
+        if any(bound.is_nan() or not bound.rad().is_finite() for bound in bounds()):
+            raise Unsettled("has a limit that is not a real number")
+        integrand = self._integrand(arguments, goal + INNER_BITS, budget)
+        tally = Tally(goal, len(self.integrands), nested=self.inner is not None)
+        if self.integer:
+            return self._sum(integrand, _whole(lower(), 1), _whole(upper(), -1), arguments, tally, budget)
+        if not (lower() < upper() or lower() > upper()):
+            return [arb(0)] * len(self.integrands)
+        if not self.inner and lower().is_finite() and upper().is_finite():
+            bound = self.analytic.bound([acb(argument) for argument in arguments])
+            if proved := integrate_analytic(integrand, bound, lower(), upper(), tally):
+                return proved
+        sign = 1 if lower() < upper() else -1
+        cuts, peaks = self._survey(Chart(*(lower, upper)[::sign]), arguments, budget)
+        return [sign * value for value in integrate(integrand, cuts, peaks, tally)]
+
+    def _sum(self, term: Integrand, first: End, last: End, arguments: Row, tally: Tally, budget: Iterator[int]) -> Row:
+        if last < first:
+            return [arb(0)] * len(self.integrands)
+        if last - first < SHORT:
+            return add_up(term, int(first), int(last), tally)
+        cuts, peaks = self._survey(Chart(fixed(arb(first)), fixed(arb(last))), arguments, budget)
+        return summate(term, first, last, [cut() for cut in cuts[1:-1]], peaks, tally)
+
+    def _integrand(self, arguments: Row, goal: int, budget: Iterator[int]) -> Integrand:
+        if inner := self.inner:
+            return lambda x: inner.estimate([*arguments, x], goal, budget)
+        values = self.values.bound(arguments)
+
+        def integrand(x: Ball) -> Row:
+            if next(budget, None) is None:
+                raise Unsettled("does not settle within its limit of evaluations; ask for fewer digits")
+            return values(x)
+
+        return integrand
+
+    @cached_property
+    def analytic(self) -> "_Sliced":
+        return self._sliced(self.products, Analytic())
+
+    @cached_property
+    def nodes(self) -> list[sp.Basic]:
+        return landmarks.parts([*self.integrands, *(limit.upper - limit.lower for limit in self.rest)], self.x)
+
+    @cached_property
+    def switches(self) -> list[tuple["_Sliced", bool]]:
+        """What vanishes at a kink or at a branch point, and whether it is a kink."""
+        kinks = _on_edges(landmarks.switches(self.nodes), self.rest, self.x)
+        bases = _on_edges(landmarks.singular_bases(self.nodes), self.rest, self.x)
+        return [(self._sliced([switch], _Switches()), switch in kinks) for switch in dict.fromkeys(kinks + bases)]
+
+    @cached_property
+    def humps(self) -> list["_Sliced"]:
+        """Their logarithms, which neither overflow nor underflow."""
+        humps = (reduce(_through_middle, reversed(self.rest), h) for h in landmarks.humps(self.nodes, self.integrands))
+        return [self._sliced([expanded_log(hump, {}, unsigned=False)], _Heights()) for hump in dict.fromkeys(humps)]
+
+    def _sliced(self, expressions: list[sp.Expr], arithmetic: Arithmetic) -> "_Sliced":
+        return _Sliced(expressions, self.x, self.symbols, arithmetic)
+
+    def _survey(self, chart: Chart, arguments: Row, budget: Iterator[int]) -> tuple[list[Place], list[Peak]]:
+        """The ends and the kinks between them, in order, and the peaks."""
+        humps = [hump.curve(arguments) for hump in self.humps]
+        marginals = [self._marginal(arguments, budget)] if self.inner else []
+        with ctx.workprec(max(ctx.prec, SURVEY_BITS)):
+            cuts = [chart.lower, chart.upper]
+            places = landmarks.grid(chart) if self.switches else []
+            for switch, is_kink in self.switches:
+                for zero in landmarks.zeros(switch.curve(arguments), places, is_kink):
+                    if not any(abs(zero() - cut()) <= abs(zero()) / 2**100 for cut in cuts):
+                        cuts.append(zero)
+                        places = sorted([*places, zero()])
+            cuts.sort(key=lambda cut: cut().mid())
+            peaks = []
+            for part in starmap(Chart, pairwise(cuts)):
+                peaks += landmarks.peaks(humps, part, self.integer)
+                peaks += landmarks.peaks(marginals, part, self.integer, MARGINAL_REACH)
+            return cuts, peaks
+
+    def _marginal(self, arguments: Row, budget: Iterator[int]) -> Curve:
+        """The logarithm of the rough size of the inner integrals, as a function of this variable."""
+        rough = self._integrand(arguments, ROUGH_BITS, budget)
+
+        def marginal(x: Ball) -> Ball:
+            try:
+                return sum(abs(ball.mid()) for ball in rough(x)).log()
+            except Unsettled:
+                return arb.nan()
+
+        return marginal
+
+
+class _Switches(Samples, Enclosures):
+    """Tight on wide balls, so that a cell without a kink is soon cleared."""
+
+
+class _Heights(Samples):
+    """`loggamma` stands for log|Γ|, on the left of zero too."""
+
+    def operation(self, node: sp.Basic) -> tuple:
+        if isinstance(node, sp.loggamma):
+            return (lambda x: x.lgamma() if x > 0 else abs(x.gamma()).log()), node.args
+        return super().operation(node)
+
+
+class _Sliced:
+    """Expressions as functions of x, with every part that is free of x computed once for all the nodes."""
+
+    def __init__(self, expressions: list[sp.Expr], x: sp.Symbol, symbols: list[sp.Symbol], kind: Arithmetic) -> None:
+        varying = landmarks.parts(expressions, x)
+        # The branches of a Piecewise, and the body of an integral, must not be evaluated where they do not apply.
+        guarded = {part for node in varying if isinstance(node, LAZY) for part in sp.preorder_traversal(node)}
+        pieces = {*expressions, *(part for node in set(varying) - guarded for part in node.args)}
+        constants = [part for part in pieces - {*varying, *symbols} if isinstance(part, sp.Expr)]
+        self.constants = kind.compile(constants, symbols)
+        self.function = kind.compile(expressions, [*symbols, *constants, x])
+
+    def bound(self, arguments: Row) -> Integrand:
+        known = per_precision(lambda: [*arguments, *self.constants(*arguments)])
+        return lambda x: self.function(*known(), x)
+
+    def curve(self, arguments: Row) -> Curve:
+        function = self.bound(arguments)
+        return lambda x: function(x)[0]
+
+
+def _shared_products(integrands: list[sp.Expr]) -> list[sp.Expr]:
+    """Each product regrouped with its commonest factors first, so that the density is multiplied out only once."""
+    counts = Counter(factor for integrand in integrands for factor in sp.Mul.make_args(integrand))
+    rank = {factor: position for position, (factor, _) in enumerate(counts.most_common())}
+    products = (sorted(sp.Mul.make_args(integrand), key=rank.__getitem__) for integrand in integrands)
+    return [reduce(lambda left, right: sp.Mul(left, right, evaluate=False), factors) for factors in products]
+
+
+def _on_edges(expressions: list[sp.Expr], inner: list[Limit], x: sp.Symbol) -> list[sp.Expr]:
+    """A kink in an inner variable shows in the outer one where it crosses an inner limit."""
+    for variable, lower, upper, _ in reversed(inner):
+        ends = [end for end in (lower, upper) if not end.is_infinite]
+        crossing = [e.xreplace({variable: end}) for e in expressions if e.has(variable) for end in ends]
+        expressions = [e for e in expressions if not e.has(variable)] + crossing
+    return [e for e in expressions if x in e.free_symbols and not e.has(sp.zoo, sp.nan)]
+
+
+def _through_middle(hump: sp.Expr, limit: Limit) -> sp.Expr:
+    variable, lower, upper, _ = limit
+    if lower.is_infinite:
+        return hump.xreplace({variable: sp.Rational(1, 3) if upper.is_infinite else upper - 1})
+    return hump.xreplace({variable: lower + 1 if upper.is_infinite else (lower + upper) / 2})
+
+
+def _whole(bound: Ball, inward: int) -> End:
+    """The first integer on the inner side of the bound. One that differs from it by rounding alone counts."""
+    if not bound.is_finite():
+        return math.inf if bound > 0 else -math.inf
+    closest = nearest(bound)
+    return closest + inward if (bound - closest) * inward > abs(bound) / 2**50 else closest

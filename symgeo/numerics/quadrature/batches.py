@@ -1,0 +1,92 @@
+"""SymPy's integrals and sums as functions. Those with the same limits share their nodes and sub-expressions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import mpmath
+import sympy as sp
+from flint import ctx
+
+from symgeo.core.errors import MathError
+from symgeo.numerics.balls import log2_of, middle, to_ball
+from symgeo.numerics.compiled import Number, compile_mpmath
+from symgeo.numerics.quadrature.axis import Axis, Limit
+from symgeo.numerics.quadrature.tally import GUARD_BITS, Row, Unsettled, rounded_up
+
+MOST_EVALUATIONS = 1_000_000
+SPARE_BITS = 8
+
+
+def compile_integrals(integrals: Sequence[sp.Expr], symbols: Sequence[sp.Symbol]) -> Callable[..., list[Number]]:
+    """A function from mpmath values of `symbols` to those of the integrals and sums, at the caller's precision.
+
+    A value that is lost in rounding beside the integral of its absolute value, as that of an odd function is, is 0.
+    """
+    estimate = compile_estimates(integrals, symbols)
+
+    def evaluate(*arguments: Number) -> list[Number]:
+        bits = mpmath.mp.prec
+        balls = estimate(arguments, bits + SPARE_BITS)
+        shortfalls = [bits - log2_of(ball) + log2_of(ball.rad()) for ball in balls if not ball.contains(0)]
+        if (shortfall := max(shortfalls, default=0)) > 0:
+            balls = estimate(arguments, bits + 2 * SPARE_BITS + int(shortfall))
+        return [mpmath.mpf(0) if ball.contains(0) else +middle(ball) for ball in balls]
+
+    return evaluate
+
+
+def compile_estimates(
+    integrals: Sequence[sp.Expr], symbols: Sequence[sp.Symbol]
+) -> Callable[[Sequence[Number], int], Row]:
+    """A function from mpmath values of `symbols`, and a goal in bits, to balls that hold the integrals.
+
+    The goal is relative to the size of what is added up, and not to the result, which may cancel.
+    """
+    groups: dict[tuple[Limit, ...], dict[sp.Expr, sp.Expr]] = defaultdict(dict)
+    for integral in integrals:
+        integrand, limits = _unwrapped(integral)
+        groups[limits][integral] = integrand
+    batches = [(list(group), _Batch(list(group.values()), limits, symbols)) for limits, group in groups.items()]
+
+    def estimate(arguments: Sequence[Number], goal: int) -> Row:
+        found = {}
+        for members, batch in batches:
+            found |= dict(zip(members, batch.estimate(arguments, goal)))
+        return [found[integral] for integral in integrals]
+
+    return estimate
+
+
+def _unwrapped(node: sp.Expr) -> tuple[sp.Expr, tuple[Limit, ...]]:
+    """The innermost integrand, and the limits from the outermost inward."""
+    if not isinstance(node, sp.Integral | sp.Sum):
+        return node, ()
+    if any(len(limit) != 3 for limit in node.limits):
+        raise MathError(f"{node} has no numerical value; give the integral both its limits")
+    integrand, inner = _unwrapped(node.function)
+    return integrand, (*(Limit(x, a, b, isinstance(node, sp.Sum)) for x, a, b in reversed(node.limits)), *inner)
+
+
+class _Batch:
+    """Integrands with the same limits."""
+
+    def __init__(self, integrands: list[sp.Expr], limits: tuple[Limit, ...], symbols: Sequence[sp.Symbol]) -> None:
+        self.limits = limits
+        # An integral that is only a factor is computed once, and not for each precision that the nodes need.
+        outer = set(symbols) - {limit.variable for limit in limits}
+        inside = sp.Tuple(*integrands).atoms(sp.Integral, sp.Sum)
+        guarded = {f for cases in sp.Tuple(*integrands).atoms(sp.Piecewise) for f in cases.atoms(sp.Integral, sp.Sum)}
+        factors = {f: sp.Dummy() for f in inside - guarded if f.free_symbols <= outer}
+        self.factors = compile_mpmath(factors, symbols)
+        self.axis = Axis([f.xreplace(factors) for f in integrands], list(limits), [*symbols, *factors.values()])
+
+    def estimate(self, arguments: Sequence[Number], goal: int) -> Row:
+        with mpmath.workprec(2 * goal + GUARD_BITS):
+            balls = [to_ball(value) for value in [*arguments, *self.factors(*map(mpmath.mpmathify, arguments))]]
+        try:
+            with ctx.workprec(rounded_up(goal + GUARD_BITS)):
+                return self.axis.estimate(balls, goal, iter(range(MOST_EVALUATIONS)))
+        except Unsettled as failure:
+            kind = "sum" if all(limit.integer for limit in self.limits) else "integral"
+            ranges = " and ".join(f"{limit.variable} from {limit.lower} to {limit.upper}" for limit in self.limits)
+            raise MathError(f"the {kind} over {ranges} {failure}") from None

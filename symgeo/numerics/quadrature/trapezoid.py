@@ -1,0 +1,171 @@
+"""Double-exponential quadrature of many integrands at once, split at their kinks and narrow peaks.
+
+It serves singular and endless ranges. Its rounding is enclosed, and the error of its rule is estimated.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from flint import arb, ctx
+
+from symgeo.numerics.balls import Ball
+from symgeo.numerics.quadrature.charts import Chart, Place, fixed
+from symgeo.numerics.quadrature.landmarks import Peak
+from symgeo.numerics.quadrature.tally import MOST_BITS, Integrand, Row, Tally, Unsettled, rounded_up, total
+
+# Nodes come within e^-DEEPEST of zero, and of infinity. Any other end is limited by the bits that its nodes need.
+DEEPEST = 2.0**60
+MOST_PIECES = 40
+TOO_SLOW = "diverges, or converges too slowly to compute"
+
+
+def integrate(integrand: Integrand, cuts: Sequence[Place], peaks: Sequence[Peak], tally: Tally) -> Row:
+    """The integral from the first cut to the last, to the tally's goal. It is smooth between cuts."""
+    charts = [chart for lower, upper in pairwise(cuts) for chart in _charts(Chart(lower, upper), peaks)]
+    pending = [_Piece(integrand, chart, peaks, tally) for chart in charts]
+    finished = []
+    for _ in range(MOST_PIECES + len(charts)):
+        piece = pending.pop()
+        if piece.converges():
+            finished.append(piece.value)
+        else:
+            pending += [_Piece(integrand, half, peaks, tally) for half in piece.halves()]
+        if not pending:
+            return tally.with_error(total(finished))
+    raise Unsettled("does not settle: it oscillates or jumps too often")
+
+
+def _charts(whole: Chart, peaks: Sequence[Peak]) -> list[Chart]:
+    """Charts that cover the interval, with an end or a centre near every peak."""
+    anchors: list[Peak] = []
+    for peak in sorted(peaks, key=lambda peak: peak.width):
+        if whole.holds(peak.place) and peak.hidden_from([*whole.ends, *(anchor.place for anchor in anchors)]):
+            anchors.append(peak)
+    if len(anchors) == 1 and not whole.ends:
+        return [Chart(whole.lower, whole.upper, anchors[0].place, anchors[0].width)]
+    cuts = [whole.lower, *map(fixed, sorted(anchor.place for anchor in anchors)), whole.upper]
+    return [Chart(start, end) for start, end in pairwise(cuts)]
+
+
+class _Piece:
+    """The trapezoidal rule in t, where the chart's u follows t across the peaks and grows exponentially beyond."""
+
+    def __init__(self, integrand: Integrand, chart: Chart, peaks: Sequence[Peak], tally: Tally) -> None:
+        self.integrand, self.chart, self.tally = integrand, chart, tally
+        first, last = self._core(peaks)
+        # A light tail has died before the exponential growth sets in, which would only narrow the strip of analyticity.
+        self.knees = first - (1 if chart.has_lower else 4), last + (1 if chart.has_upper else 4)
+        self.terms: dict[float, Row] = {}
+        self.bits: dict[int, int] = {}
+        for t in range(first, last + 1):
+            if not self._add_sharp(t, tally.bits):
+                raise self._no_value(t)
+        self.span = self._walk(first, -1), self._walk(last, 1)
+        self.step = 1.0
+        self.value = total(self.terms.values())
+
+    def converges(self) -> bool:
+        """Halve the step until the value settles, or until splitting the piece is the better hope."""
+        changes = [self._refine(), self._refine()]
+        while True:
+            before, change = changes[-2:]
+            # The digits double at each halving; only as many more as the last halving gained are counted on.
+            expected = change + max(change - before, change / 2) if change < min(before, -12) else change
+            if expected < -self.tally.goal:
+                return True
+            if self.step * max(self.tally.goal, 64) <= 1:
+                return False
+            changes.append(self._refine())
+
+    def halves(self) -> list[Chart]:
+        """The piece cut where its terms are roughest."""
+        nodes = sorted(t for t in self.terms if self.span[0] <= t <= self.span[1])
+        inner = nodes[len(nodes) // 8 : -len(nodes) // 8]
+
+        def roughness(t: float) -> float:
+            stencil = zip((t + k * self.step for k in range(-2, 3)), (1, -4, 6, -4, 1))
+            rows = [[weight * ball for ball in self.terms[near]] for near, weight in stencil if near in self.terms]
+            return self.tally.relative(total(rows))
+
+        cut = fixed(self._node(max(inner, key=roughness))[0].mid())
+        return [Chart(self.chart.lower, cut), Chart(cut, self.chart.upper)]
+
+    def _core(self, peaks: Sequence[Peak]) -> tuple[int, int]:
+        flanks = ((peak.place + side * peak.width, peak.width / 4) for peak in peaks for side in (-1, 1))
+        inside = (x for x, margin in flanks if self.chart.holds(x - margin) and self.chart.holds(x + margin))
+        reached = [self.chart.coordinate(x) for x in inside]
+        if not reached or self.chart.has_lower == self.chart.has_upper:
+            reached.append(0)
+        return round(min(reached)), round(max(reached))
+
+    def _walk(self, t: int, direction: int) -> float:
+        """Step outward until the terms have died away."""
+        while True:
+            t += direction
+            u = self._rough_u(t)
+            if abs(u) > DEEPEST or self.chart.bits_lost(u) > MOST_BITS:
+                raise Unsettled(TOO_SLOW)
+            if not self._add_sharp(t, self.bits[t - direction]):
+                raise Unsettled(TOO_SLOW) if abs(u) > 20 else self._no_value(t)
+            term, inner = self.terms[t], self.terms[t - direction]
+            if self.tally.ignores(term) and self._falls(term, inner):
+                return t
+
+    def _falls(self, term: Row, inner: Row) -> bool:
+        return self.tally.relative([ball.abs_lower() for ball in term]) <= self.tally.relative(inner)
+
+    def _add_sharp(self, t: float, bits: int) -> bool:
+        if not (found := self.tally.sharp(lambda: self._term(t), bits, abs(self._rough_u(t)))):
+            return False
+        self.terms[t], bits = found
+        self.bits[round(t)] = max(bits, self.bits.get(round(t), 0))
+        return True
+
+    def _no_value(self, t: float) -> Unsettled:
+        return Unsettled(f"has an integrand with no finite real value near {self._node(t)[0].str(6, radius=False)}")
+
+    def _refine(self) -> float:
+        """Halve the step, and return log₂ of the relative change."""
+        first, last = self.span
+        self.step /= 2
+        fresh = [first + k * self.step for k in range(1, round((last - first) / self.step), 2)]
+        for t in fresh:
+            with ctx.workprec(self.bits[round(t)]):
+                self.terms[t] = self._term(t)
+        # Rounding is checked in the sum, and only if that is too wide term by term.
+        added = self._weighted(fresh)
+        if self.tally.nested or not self.tally.is_sharp(added):
+            for t in fresh:
+                if not self.tally.is_sharp(self.terms[t]) and not self._add_sharp(t, self.bits[round(t)]):
+                    raise self._no_value(t)
+            added = self._weighted(fresh)
+        self.tally.record(added)
+        before, self.value = self.value, [old / 2 + new for old, new in zip(self.value, added)]
+        if self.step <= 0.25:
+            self.span = self._alive_from(first, 1), self._alive_from(last, -1)
+        return self.tally.relative([(new - old).abs_lower() for new, old in zip(self.value, before)])
+
+    def _weighted(self, nodes: list[float]) -> Row:
+        return [ball * self.step for ball in total(self.terms[t] for t in nodes)]
+
+    def _alive_from(self, t: float, inward: int) -> float:
+        """The end of the span, moved in past the terms that have died."""
+        middle = (self.span[0] + self.span[1]) / 2
+        while (middle - t) * inward > 2 * self.step and self.tally.ignores(self.terms[t + inward * self.step]):
+            t += inward * self.step
+        return t
+
+    def _rough_u(self, t: float) -> float:
+        return t + math.exp(t - self.knees[1]) - math.exp(self.knees[0] - t)
+
+    def _node(self, t: float) -> tuple[Ball, Ball]:
+        """x and dx/dt."""
+        down, up = arb(self.knees[0] - t).exp(), arb(t - self.knees[1]).exp()
+        lost = self.chart.bits_lost(self._rough_u(t))
+        x, slope = self.chart.at(up - down + t, rounded_up(lost))
+        return x, slope * (up + down + 1)
+
+    def _term(self, t: float) -> Row:
+        x, weight = self._node(t)
+        return [value * weight for value in self.integrand(x)]
