@@ -152,11 +152,11 @@ def _docstring(name: str) -> str:
 
 
 def _helpers(code: str) -> list[str]:
-    """The source of the helpers that the code calls."""
+    """The source of the helpers that the code calls, and of the earlier ones that those call."""
     source = files("symgeo.numerics.doubles").joinpath("runtime.py").read_text(encoding="utf-8")
-    helpers = []
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\(", code):
+    helpers: list[str] = []
+    for node in reversed(ast.parse(source).body):
+        if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\(", "".join([code, *helpers])):
             first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
-            helpers.append("\n".join(source.splitlines()[first - 1 : node.end_lineno]))
+            helpers.insert(0, "\n".join(source.splitlines()[first - 1 : node.end_lineno]))
     return helpers

@@ -3,12 +3,14 @@
 import mpmath
 import pytest
 import sympy as sp
+from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Integral, Rational, Sum, exp, factorial, gamma, log, oo, pi, sqrt
 
 from symgeo.core.errors import MathError
-from symgeo.numerics.quadrature import compile_integrals
+from symgeo.numerics.balls import compile_balls
+from symgeo.numerics.quadrature import compile_estimates, compile_integrals, trapezoid
 
 x, y, a, b = sp.symbols("x y a b", real=True)
 k = sp.Symbol("k", integer=True)
@@ -56,6 +58,15 @@ KNOWN = {
     "reversed": (Integral(x, (x, 1, 0)), Rational(-1, 2)),
     "cancelling": (Integral((x + TINY**2) * normal(0, 1), LINE), TINY**2),
     "oscillating": (Integral(sp.cos(20 * x) ** 2, (x, 0, 2 * pi)), pi),
+    "very singular at 0": (Integral(x ** Rational(-999999, 10**6) * exp(-x), HALF), gamma(Rational(1, 10**6))),
+    "very singular at 1": (Integral((1 - x) ** Rational(-999, 1000), UNIT), 1000),
+    "very heavy tail": (Integral(log(x) / x ** Rational(1001, 1000), (x, 1, oo)), 10**6),
+    "many decades": (Integral(1 / x, (x, Rational(1, 10**30), 10**12)), 42 * log(10)),
+    "spike in a finite range": (Integral(1 + normal(7, TINY**2), (x, 0, 100)), 101),
+    "three close kinks": (Integral(sp.Heaviside((x - 300) * (x - 301) * (302 - x)), (x, 1, 10**4)), 300),
+    "complex inside": (Integral(abs(gamma(1 + sp.I * x)) ** 2, LINE), pi / 2),
+    "slowest zeta": (Sum(k ** Rational(-1001, 1000), (k, 1, oo)), sp.zeta(Rational(1001, 1000))),
+    "Bessel orders": (Sum(sp.besseli(k, 300) * k**2, (k, -oo, oo)), 300 * exp(300)),
     "Poisson 200": (Sum(k * poisson(200), COUNTS), 200),
     "Poisson 1e8": (Sum(poisson(10**8), COUNTS), 1),
     "two Poissons": (Sum(poisson(2) + poisson(3000), COUNTS), 2),
@@ -103,6 +114,33 @@ def test_several_limits(name):
 def test_divergence_is_named(integral):
     with mpmath.workdps(8), pytest.raises(MathError, match="diverges"):
         compile_integrals([integral], [])()
+
+
+def holds(ball, exact):
+    with ctx.workprec(400):
+        return ball.contains(compile_balls([sp.S(exact)], [])()[0])
+
+
+@pytest.mark.parametrize("name", [name for name in KNOWN if name != "zeta with logs"])
+def test_the_ball_holds_the_value_even_for_a_low_goal(name):
+    integral, exact = KNOWN[name]
+    assert holds(compile_estimates([integral], [])([], 24)[0], exact)
+
+
+@pytest.mark.parametrize(
+    ("integral", "exact"),
+    [
+        (Integral(1 / (1 + 25 * x**2), (x, -1, 1)), 2 * sp.atan(5) / 5),
+        (Integral(log(5 - 4 * sp.cos(x)), (x, 0, pi)), pi * log(4)),
+        (Integral(sp.erf(x), (x, 2, 0)), (1 - exp(-4)) / sqrt(pi) - 2 * sp.erf(2)),
+    ],
+    ids=str,
+)
+def test_an_analytic_integrand_gets_a_proved_enclosure(integral, exact, monkeypatch):
+    monkeypatch.delattr(trapezoid, "_Piece")
+    [ball] = compile_estimates([integral], [])([], 200)
+    assert holds(ball, exact)
+    assert ball.rel_accuracy_bits() > 195
 
 
 def test_zeros_are_exact():

@@ -156,10 +156,12 @@ class Approach:
         if len(moving) != 1:
             raise Undecided
         value = self.limit(arguments[moving[0]])
-        for place, expansion in known.items() if moving == [len(arguments) - 1] else ():
+        if moving != [len(arguments) - 1]:
+            known = entry.expansions_in_order if moving == [0] and not any(call.orders) else {}
+        for place, expansion in known.items():
             if self._is_at(value, sp.sympify(place)):
-                settled = (self.case.constant(argument).to_sympy() for argument in arguments[:-1])
-                if (formula := expansion(order, *settled, arguments[-1])) is None:
+                settled = (a if a.has(self.x) else self.case.constant(a).to_sympy() for a in arguments)
+                if (formula := expansion(order, *settled)) is None:
                     raise Undecided
                 return self.series(formula, order)
         if not isinstance(value, Element):

@@ -86,6 +86,17 @@ def _near_k(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
     return poles / (2 * (z / 2) ** size) + (-1) ** size * regular
 
 
+def _high_order(n: int, order: sp.Expr, z: sp.Expr, sign: int = 1) -> sp.Expr:
+    """I of a large order, and with the sign −1, J."""
+    terms = (sign**k * (z / 2) ** (2 * k) / (sp.factorial(k) * rising(order + 1, k)) for k in range(n))
+    return (z / 2) ** order / sp.gamma(order + 1) * sp.Add(*terms, Rest(order**-n))
+
+
+def _high_order_k(n: int, order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    terms = ((z / 2) ** (2 * k) / (sp.factorial(k) * rising(1 - order, k)) for k in range(n))
+    return sp.gamma(order) / 2 * (z / 2) ** -order * sp.Add(*terms, Rest(order**-n))
+
+
 def _far_airy(kind: str, order: int, n: int, x: sp.Expr) -> sp.Expr:
     nu, z = sp.Rational(order + 1, 3), 2 * x ** sp.Rational(3, 2) / 3
     bessel = (-1) ** order * _far_k(n, nu, z) / sp.pi if kind == "ai" else 2 * _far_i(n, nu, z)
@@ -125,6 +136,10 @@ ENTRIES = [
             0: _near,
             -sp.oo: lambda n, order, z: (-1) ** order * _far_i(n, order, -z) if order.is_Integer else None,
         },
+        expansions_in_order={
+            sp.oo: _high_order,
+            -sp.oo: lambda n, order, z: _high_order(n, -order, z) if order.is_integer else None,
+        },
     ),
     _bessel(
         "k",
@@ -133,6 +148,7 @@ ENTRIES = [
         -1,
         definition=_elementary_k,
         expansions={sp.oo: _far_k, 0: _near_k},
+        expansions_in_order={sp.oo: _high_order_k, -sp.oo: lambda n, order, z: _high_order_k(n, -order, z)},
         ranges=lambda n, z: [positive(z)],
         singularities=lambda n, z: [z],
     ),
@@ -142,6 +158,7 @@ ENTRIES = [
         1,
         -1,
         expansions={sp.oo: _far_wave, -sp.oo: _far_wave, 0: partial(_near, sign=-1)},
+        expansions_in_order={sp.oo: partial(_high_order, sign=-1)},
     ),
     _bessel(
         "y", "Bessel function of the second kind", 1, -1, singularities=lambda n, z: [z], expansions={sp.oo: _far_wave}

@@ -78,6 +78,8 @@ class Entry:
     jumps: bool = False
     # By the place that the last argument goes to: infinity, and the points where Taylor's formula fails.
     expansions: Expansions = field(default_factory=dict)
+    # The same for the first argument, which runs through the terms of a sum when it is an order.
+    expansions_in_order: Expansions = field(default_factory=dict)
     # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.
     scale: Callable[..., sp.Expr] | None = None
     # As a factor of an integrand it makes no narrow peak.

@@ -18,7 +18,7 @@ from symgeo.core.functions.entry import (
     off_poles,
     positive,
 )
-from symgeo.core.functions.expansions import exactly, power_series, rising
+from symgeo.core.functions.expansions import Rest, exactly, power_series, rising
 
 
 def _polygamma_on_balls(order: Any, x: Any) -> Any:
@@ -101,6 +101,10 @@ def _near_polygamma(n: int, order: sp.Expr, x: sp.Expr) -> sp.Expr | None:
 
 def far_upper_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
     return x ** (a - 1) * sp.exp(-x) * power_series(lambda k: rising(1 - a, k), -1 / x, n)
+
+
+def _high_lower_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
+    return x**a * sp.exp(-x) / a * sp.Add(*(x**k / rising(a + 1, k) for k in range(n)), Rest(a**-n))
 
 
 def _near_lower_gamma(n: int, a: sp.Expr, x: sp.Expr) -> sp.Expr:
@@ -268,6 +272,7 @@ ENTRIES = [
         recurrence=Recurrence(0, lambda a, x: [-a, 1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
         ranges=lambda a, x: [positive(x)],
         expansions={sp.oo: far_upper_gamma, 0: near_upper_gamma},
+        expansions_in_order={sp.oo: lambda n, a, x: sp.gamma(a) - _high_lower_gamma(n, a, x)},
         scale=lambda a, x: sp.exp(x),
         legend=(("uppergamma(a, x)", r"\Gamma(a, x)"), " is the upper incomplete gamma function, not regularised."),
     ),
@@ -283,6 +288,7 @@ ENTRIES = [
         recurrence=Recurrence(0, lambda a, x: [a, -1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
         ranges=lambda a, x: [positive(a, x)],
         expansions={sp.oo: lambda n, a, x: sp.gamma(a) - far_upper_gamma(n, a, x), 0: _near_lower_gamma},
+        expansions_in_order={sp.oo: _high_lower_gamma},
         singularities=lambda a, x: [off_poles(a)],
         scale=lambda a, x: sp.exp(x),
         legend=(("lowergamma(a, x)", r"\gamma(a, x)"), " is the lower incomplete gamma function, not regularised."),

@@ -1,4 +1,4 @@
-"""A reduction rests on signs judged from samples, so it is trusted only once quadrature agrees with it."""
+"""A second opinion on each reduction: it is dropped unless quadrature agrees with it."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -13,10 +13,10 @@ from symgeo.core.errors import MathError
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_numpy
-from symgeo.numerics.doubles.panels import panel_rule
+from symgeo.numerics.doubles.runtime import _rule
 from symgeo.numerics.points import sample_points
 
-COARSE, FINE = 24, 40
+COARSE, FINE, PANELS = 27, 45, 4
 RESOLVED, TOLERANCE, LEAST_EVIDENCE = 1e-3, 1e-7, 3
 DIGITS = 30
 
@@ -55,8 +55,15 @@ def _points(space: Space) -> list[Point]:
 
 def _quadrature(integrand: Callable[..., Any], integral: sp.Integral, at: list[float], nodes: int) -> tuple[Any, Any]:
     """The integral, and that of the absolute value."""
-    rules = [panel_rule(float(lower), float(upper), nodes) for _, lower, upper in integral.limits]
+    rules = [_panels(float(lower), float(upper), nodes) for _, lower, upper in integral.limits]
     with np.errstate(all="ignore"):
         values = integrand(*np.ix_(*(points for points, _ in rules)), *at)[0]
         terms = values * reduce(np.multiply.outer, (weights for _, weights in rules))
         return terms.sum(), np.abs(terms).sum()
+
+
+def _panels(lower: float, upper: float, nodes: int) -> tuple[Any, Any]:
+    """The integrands are singular at simple fractions of their range, so the nodes crowd there."""
+    edges = np.linspace(lower, upper, PANELS + 1)[:, None]
+    points, weights = _rule(edges[:-1], edges[1:], *np.linspace(-2.6, 2.6, nodes, retstep=True))
+    return points.ravel(), weights.ravel()

@@ -10,6 +10,7 @@ import sympy as sp
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles.compiled import compile_numpy
+from symgeo.numerics.doubles.runtime import _rule
 
 MOST_NODES, FEWEST_PER_AXIS, MOST_PER_AXIS = 3_000_000, 31, 601
 AGREEMENT, ADAPTATIONS = 1e-7, 4
@@ -120,20 +121,11 @@ class _Grid:
         t, step = np.linspace(-reach, reach, count, retstep=True)
         us, xs, volume = [], list[Array](), np.ones(())
         with np.errstate(all="ignore"):
-            for axis, domain in enumerate(self.domains):
+            for axis, (centre, width) in enumerate(zip(self.centres, self.widths)):
                 along = t.reshape([-1 if i == axis else 1 for i in range(len(self.domains))])
-                us.append(self.centres[axis] + self.widths[axis] * np.sinh(along))
-                x, slope = _placed(us[-1], domain, *self.bounds[axis](*self.values, *xs))
+                x, weights = _rule(*self.bounds[axis](*self.values, *xs), along, step, centre, width)
+                us.append(centre + width * np.sinh(along))
                 xs.append(x)
-                volume = volume * slope * self.widths[axis] * np.cosh(along) * step
+                volume = volume * weights
             weight, *scores = self.integrands(*self.values, *xs)
             return us, np.nan_to_num(weight * volume, posinf=0, neginf=0), scores
-
-
-def _placed(u: Array, domain: Domain, lower: Array, upper: Array) -> tuple[Array, Array]:
-    """x(u) and dx/du."""
-    if domain.lower.is_infinite and domain.upper.is_infinite:
-        return u, np.ones_like(u)
-    if domain.lower.is_infinite or domain.upper.is_infinite:
-        return upper - np.exp(u) if domain.lower.is_infinite else lower + np.exp(u), np.exp(u)
-    return lower + (upper - lower) / (1 + np.exp(-u)), (upper - lower) / (2 * np.cosh(u / 2)) ** 2

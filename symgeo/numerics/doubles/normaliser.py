@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 import sympy as sp
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import logsumexp, softmax
 
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles.compiled import Array, compile_stacked
+from symgeo.numerics.doubles.runtime import _rule
 
 # For one and two variables: the pieces into which the data cut each axis, and the spacing of the nodes in them.
 RULES = {1: (8, 0.08), 2: (2, 0.16)}
@@ -62,14 +63,8 @@ def _integral(lower: float, upper: float, column: Array, dimension: int) -> Arra
 
 
 def _piece(lower: float, upper: float, spread: float, spacing: float) -> Array:
-    t = np.arange(-REACH, REACH, spacing)
-    u, du = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) * spacing
-    if np.isfinite([lower, upper]).all():
-        nodes = lower + (upper - lower) * expit(2 * u)
-        weights = 2 * (upper - lower) * expit(2 * u) * expit(-2 * u) * du
-    else:
-        nodes = lower + spread * np.exp(u) if np.isfinite(lower) else upper - spread * np.exp(u)
-        weights = spread * np.exp(u) * du
+    centre, width = (0.0, np.pi) if np.isfinite([lower, upper]).all() else (np.log(spread), np.pi / 2)
+    nodes, weights = _rule(lower, upper, np.arange(-REACH, REACH, spacing), spacing, centre, width)
     return np.array([nodes, weights])[:, (lower < nodes) & (nodes < upper)]
 
 

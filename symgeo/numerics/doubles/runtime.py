@@ -1,6 +1,6 @@
 """The helpers that generated code calls. Their source is copied into it, so they use NumPy and SciPy alone.
 
-Only those that the code names are copied, so a helper calls no other but `_floats`.
+Only those that the code needs are copied.
 """
 
 import warnings
@@ -179,21 +179,32 @@ def _derivative(function: Any, x: Any, order: int) -> Any:
     return np.where(least > 1e-6, np.nan, best)
 
 
+def _rule(lower: Any, upper: Any, t: Any, step: float, centre: Any = 0.0, width: Any = np.pi) -> tuple[Any, Any]:
+    """Nodes and weights of the double-exponential rule, which is the trapezoidal rule in t.
+
+    u = centre + width sinh t is x itself on the line, log x on a half-line, and the logit between two ends.
+    """
+    u, du = centre + width * np.sinh(t), width * np.cosh(t) * step
+    has_lower, has_upper = np.isfinite(lower).any(), np.isfinite(upper).any()
+    if has_lower and has_upper:
+        gap = (upper - lower) * special.expit(-np.abs(u))
+        return np.where(u < 0, lower + gap, upper - gap), gap * special.expit(np.abs(u)) * du
+    if has_lower or has_upper:
+        return lower + np.exp(u) if has_lower else upper - np.exp(u), np.exp(u) * du
+    return u, du
+
+
 @np.vectorize(otypes=[float], excluded=[0])
 def _integral(integrand: Any, lower: float, upper: float, *arguments: float) -> float:
     """By the double-exponential rule. It starts dense, because an adaptive rule can miss a distant peak altogether."""
     if lower > upper:
         return -_integral(integrand, upper, lower, *arguments)
     for count in (2**13, 2**16, 2**20):
+        is_bounded = np.isfinite(lower) and np.isfinite(upper)
         t, step = np.linspace(-6, 6, count, retstep=True)
-        s, speed = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) * step
+        x, weights = _rule(lower, upper, t, step, width=np.pi if is_bounded else np.pi / 2)
         if np.isinf(lower) and np.isinf(upper):
-            x, weights = np.sinh(s), np.cosh(s) * speed
-        elif np.isinf(lower) or np.isinf(upper):
-            x, weights = (upper - np.exp(s) if np.isinf(lower) else lower + np.exp(s)), np.exp(s) * speed
-        else:
-            gap = (upper - lower) * special.expit(-2 * np.abs(s))
-            x, weights = np.where(s < 0, lower + gap, upper - gap), (upper - lower) / (2 * np.cosh(s) ** 2) * speed
+            x, weights = np.sinh(x), np.cosh(x) * weights
         terms = integrand(x, *_floats(*arguments)) * weights
         # Far out the integrand may overflow to NaN. That does no harm if it had died away by then.
         lost = np.pad(~np.isfinite(terms), 1, constant_values=True)

@@ -8,10 +8,12 @@ import sympy as sp
 from flint import ctx
 
 from symgeo.core.errors import MathError
-from symgeo.numerics.balls import log2_of, middle, to_ball
+from symgeo.numerics.balls import Ball, log2_of, middle, to_ball
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.quadrature.axis import Axis, Limit
-from symgeo.numerics.quadrature.tally import GUARD_BITS, Row, Unsettled, rounded_up
+from symgeo.numerics.quadrature.charts import fixed
+from symgeo.numerics.quadrature.tally import GUARD_BITS, Row, Tally, Unsettled, rounded_up
+from symgeo.numerics.quadrature.trapezoid import integrate
 
 MOST_EVALUATIONS = 1_000_000
 SPARE_BITS = 8
@@ -55,6 +57,16 @@ def compile_estimates(
         return [found[integral] for integral in integrals]
 
     return estimate
+
+
+def integrate_function(function: Callable[[Ball], Ball], lower: Ball, upper: Ball, goal: int) -> Ball:
+    """For a smooth function that has no formula to be surveyed."""
+    tally = Tally(goal, 1)
+    try:
+        with ctx.workprec(tally.bits):
+            return integrate(lambda x: [function(x)], [fixed(lower), fixed(upper)], [], tally)[0]
+    except Unsettled as failure:
+        raise MathError(f"the integral {failure}") from None
 
 
 def _unwrapped(node: sp.Expr) -> tuple[sp.Expr, tuple[Limit, ...]]:

@@ -81,15 +81,10 @@ class _Series:
         for k in range(seed + direction, seed + direction * reach, direction):
             if dead >= DEAD_RUN or not self.first <= k <= self.last:
                 break
-            earlier = walked[-min(len(walked), DEAD_RUN)]
-            dead = dead + 1 if self._is_dead(k) and (sheltered or self._falls(k, earlier)) else 0
+            earlier = self.term(walked[-min(len(walked), DEAD_RUN)])
+            dead = dead + 1 if self._is_dead(k) and (sheltered or self.tally.falls(earlier, self.term(k))) else 0
             walked.append(k)
         return walked
-
-    def _falls(self, k: int, earlier: int) -> bool:
-        return self.tally.relative([ball.abs_lower() for ball in self.term(k)]) <= self.tally.relative(
-            self.term(earlier)
-        )
 
     def _is_dead(self, k: int) -> bool:
         # A tail that falls like a power holds about k times its first term. Sizes only grow, so the dead stay dead.

@@ -51,6 +51,9 @@ class Tally:
         ratios = (log2_of(ball) - log2_of(size) for ball, size in zip(row, self.sizes) if not ball.is_zero())
         return max(ratios, default=-math.inf)
 
+    def falls(self, earlier: Row, later: Row) -> bool:
+        return self.relative([ball.abs_lower() for ball in later]) <= self.relative(earlier)
+
     def ignores(self, row: Row, margin: int = 4) -> bool:
         share = self.precision / (1 << margin)
         return all(ball.abs_upper() <= size * share for ball, size in zip(row, self.sizes))

@@ -109,11 +109,8 @@ class _Piece:
             if not self._add_sharp(t, self.bits[t - direction]):
                 raise Unsettled(TOO_SLOW) if abs(u) > 20 else self._no_value(t)
             term, inner = self.terms[t], self.terms[t - direction]
-            if self.tally.ignores(term) and self._falls(term, inner):
+            if self.tally.ignores(term) and self.tally.falls(inner, term):
                 return t
-
-    def _falls(self, term: Row, inner: Row) -> bool:
-        return self.tally.relative([ball.abs_lower() for ball in term]) <= self.tally.relative(inner)
 
     def _add_sharp(self, t: float, bits: int) -> bool:
         if not (found := self.tally.sharp(lambda: self._term(t), bits, abs(self._rough_u(t)))):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.integrate import quad, solve_ivp
+from scipy.integrate import solve_ivp
 
 from symgeo.core.assumptions import Assumptions, as_text
 from symgeo.core.errors import InputError, MathError
@@ -23,6 +23,7 @@ from symgeo.numerics.evaluation import require_assumptions
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import BoundaryProblem
 from symgeo.tools.geodesics.connection import Array, Coefficients
+from symgeo.tools.geodesics.length import length_in_floats
 from symgeo.tools.geodesics.region import Region
 from symgeo.tools.measurement import Place, read_ends, real_number, require_conditions
 
@@ -74,12 +75,7 @@ class Geodesic:
     @property
     def length(self) -> float:
         """The length by the metric. Only for α = 0 is the speed constant."""
-
-        def speed(t: float) -> float:
-            [metric], [v] = self._coefficients.metric(self._position(_times(t))), self._velocity(_times(t))
-            return float(np.sqrt(abs(v @ metric @ v)))
-
-        return quad(speed, 0, 1, epsabs=0, epsrel=1e-10, limit=200, full_output=True)[0]
+        return length_in_floats(self._position, self._velocity, self._coefficients)
 
     def transport(self, vector: Components, alpha: Any = None) -> Array:
         """A vector at the start, moved in parallel to the end by an α-connection: by default the curve's own."""

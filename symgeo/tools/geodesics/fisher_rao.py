@@ -169,8 +169,12 @@ def _numerical(manifold: Manifold, chart: Chart, start: Point, end: Point, digit
     coarse, fine = problem.between(*(np.array(chart.of(point), dtype=float) for point in (start, end)))
     straight = Arc(fine.start, fine.end, 0 * fine.bulge)
     shortcut = coefficients.wall_hit(straight.nodes()[0]) is None and (
-        length_in_floats(straight, coefficients) < 0.999 * length_in_floats(fine, coefficients)
+        _rough_length(straight, coefficients) < 0.999 * _rough_length(fine, coefficients)
     )
     if shortcut or not problem.is_locally_shortest(coarse):
         raise MathError("the geodesic that was found is not the shortest path; try points that lie closer")
     return length_of_arcs(coarse, fine, coefficients, start, end, digits)
+
+
+def _rough_length(arc: Arc, coefficients: Coefficients) -> float:
+    return length_in_floats(arc.position, arc.velocity, coefficients)

@@ -1,27 +1,33 @@
 """Lengths of curves, to as many digits as can be vouched for.
 
 A geodesic makes the length stationary, so a curve that is right to ten digits has a length that is right to twenty.
-That is why the curve is found in double precision and then measured in mpmath.
+That is why the curve is found in double precision and then measured on balls.
 """
 
 from collections.abc import Callable
+from itertools import product
 
 import mpmath
 import numpy as np
 import sympy as sp
-from scipy.special import roots_legendre
+from flint import arb, arb_poly, ctx, fmpz_poly
 
 from symgeo.core.errors import MathError
 from symgeo.core.space import Point
-from symgeo.numerics.compiled import Number, compile_mpmath
+from symgeo.numerics.balls import Ball, middle
+from symgeo.numerics.compiled import Number
+from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.quadrature import Samples, compile_estimates, integrate_function
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import Arc
 from symgeo.tools.geodesics.connection import Coefficients
 
-GUARD_DIGITS, FEWEST_DIGITS = 15, 3
+Path = Callable[[np.ndarray], np.ndarray]
+FEWEST_DIGITS, MOST_DIGITS, NODES = 3, 26, 401
 # What double precision leaves of a metric that is itself an integral.
 QUADRATURE_ERROR = 1e-11
-Speed = Callable[[list[Number], list[Number]], Number]
+# Close ends cancel in their difference, and so do the powers in a polynomial of high degree.
+CURVE_BITS = 1024
 
 
 def vouched(value: Number, error: Number, digits: int) -> sp.Float:
@@ -38,75 +44,56 @@ def length_of_arcs(
     """The length of the finer arc. The coarser one tells how far to trust it."""
     metric, chart = coefficients.manifold.formula("metric"), coefficients.chart
     if not metric.closed_form:
-        rough, value = (length_in_floats(arc, coefficients) for arc in (coarse, fine))
+        rough, value = (length_in_floats(arc.position, arc.velocity, coefficients) for arc in (coarse, fine))
         return vouched(value, max(abs(value - rough), QUADRATURE_ERROR * value), digits)
-    with mpmath.workdps(min(digits, 25) + GUARD_DIGITS):
-        speed, ends = _speed(metric.to_sympy(), chart), _ends(chart, start, end)
-        rough, value = (_clenshaw_curtis(arc, ends, speed) for arc in (coarse, fine))
-        return vouched(value, max(abs(value - rough), abs(value) / 10**26), digits)
+    bits = _bits(min(digits, MOST_DIGITS))
+    with mpmath.workprec(bits):
+        rough, value = (middle(_length(arc, metric.to_sympy(), chart, start, end, bits)) for arc in (coarse, fine))
+        return vouched(value, max(abs(value - rough), abs(value) / 10**MOST_DIGITS), digits)
 
 
 def length_of_interval(metric: sp.Matrix, chart: Chart, start: Point, end: Point, digits: int) -> sp.Float:
     """∫ √g in one dimension, where there is only one way to go."""
-    with mpmath.workdps(digits + 5):
-        speed, ([first], [last]) = _speed(metric, chart), _ends(chart, start, end)
-
-        def integrand(t: Number) -> Number:
-            with mpmath.extradps(GUARD_DIGITS):
-                return speed([first + t * (last - first)], [last - first])
-
-        # mpmath's tolerance is absolute.
-        scale = max(abs(integrand(mpmath.mpf(t))) for t in (0.1, 0.5, 0.9))
-        value, error = mpmath.quad(lambda t: integrand(t) / scale, [0, 1], method="gauss-legendre", error=True)
-        if error > abs(value) / 10 ** (digits + 1):
-            value, error = mpmath.quad(lambda t: integrand(t) / scale, mpmath.linspace(0, 1, 9), error=True)
-        return vouched(value * scale, error * scale, digits)
+    [x] = chart.region.coordinates
+    speed = sp.Pow(metric[0].xreplace(chart.region.constants), sp.S.Half, evaluate=False)
+    integral = sp.Integral(speed, (x, *sorted([start[x], end[x]])))
+    [length] = compile_estimates([integral], [])([], _bits(digits))
+    with mpmath.workprec(_bits(digits)):
+        return vouched(middle(length), middle(length.rad()), digits)
 
 
-def length_in_floats(arc: Arc, coefficients: Coefficients) -> float:
-    points, weights = roots_legendre(2 * arc.degree)
-    u, v = arc.position((points + 1) / 2), arc.velocity((points + 1) / 2)
-    return float(weights @ np.sqrt(np.abs(np.einsum("mij,mi,mj->m", coefficients.metric(u), v, v)))) / 2
+def length_in_floats(position: Path, velocity: Path, coefficients: Coefficients) -> float:
+    times, weights = _rule(0.0, 1.0, *np.linspace(-3.2, 3.2, NODES, retstep=True))
+    u, v = position(times), velocity(times)
+    return float(weights @ np.sqrt(np.abs(np.einsum("mij,mi,mj->m", coefficients.metric(u), v, v))))
 
 
-def _ends(chart: Chart, start: Point, end: Point) -> list[list[Number]]:
-    # Close points cancel in their difference.
-    with mpmath.extradps(60):
-        return [compile_mpmath(chart.of(point), [])() for point in (start, end)]
+def _bits(digits: int) -> int:
+    return round(3.33 * (digits + 4))
 
 
-def _speed(metric: sp.Matrix, chart: Chart) -> Speed:
+def _length(arc: Arc, metric: sp.Matrix, chart: Chart, start: Point, end: Point, bits: int) -> Ball:
+    """Of the polynomial curve with the arc's coefficients, bent to meet the exact ends."""
     n = len(chart.free)
-    declared = compile_mpmath([*chart.declared, *chart.derivatives(1)], chart.free)
-    entries = compile_mpmath(list(metric.xreplace(chart.region.constants)), chart.region.coordinates)
+    declared = Samples().compile([*chart.declared, *chart.derivatives(1)], chart.free)
+    entries = Samples().compile(list(metric.xreplace(chart.region.constants)), chart.region.coordinates)
+    with ctx.workprec(CURVE_BITS):
+        ends = [Samples().compile(chart.of(point), [])() for point in (start, end)]
+        curve = [_joining(column, first, last) for column, first, last in zip(arc.series.T, *ends)]
+        velocity = [coordinate.derivative() for coordinate in curve]
 
-    def speed(u: list[Number], velocity: list[Number]) -> Number:
+    def speed(t: Ball) -> Ball:
+        with ctx.workprec(CURVE_BITS):
+            u, du = ([coordinate(t.mid()).mid() for coordinate in row] for row in (curve, velocity))
         values = declared(*u)
-        rates = [stretch * v for stretch, v in zip(values[n:], velocity)]
-        return mpmath.sqrt(mpmath.fdot(entries(*values[:n]), [a * b for a in rates for b in rates]))
+        rates = [stretch * v for stretch, v in zip(values[n:], du)]
+        return abs(sum(g * a * b for g, (a, b) in zip(entries(*values[:n]), product(rates, rates)))).sqrt()
 
-    return speed
-
-
-def _clenshaw_curtis(arc: Arc, ends: list[list[Number]], speed: Speed) -> Number:
-    """The length of the polynomial curve with the arc's coefficients, bent to meet the exact ends."""
-    count, degree = 2 * arc.degree, arc.degree
-    cosines = [mpmath.cospi(mpmath.mpf(k) / count) for k in range(2 * count)]
-    series = [_joining(column, first, last) for column, first, last in zip(arc.series.T, *ends)]
-    slopes = [_derivative(coefficients) for coefficients in series]
-    moments = [mpmath.mpf(1 if k in (0, count) else 2) / (1 - k * k) for k in range(0, count + 1, 2)]
-    total = mpmath.mpf(0)
-    for node in range(count + 1):
-        basis = [cosines[k * node % (2 * count)] for k in range(count + 1)]
-        u, velocity = ([mpmath.fdot(c, basis[: degree + 1]) for c in rows] for rows in (series, slopes))
-        total += mpmath.fdot(moments, basis[::2]) * speed(u, velocity) / (2 if node in (0, count) else 1)
-    return total / count
+    return integrate_function(speed, arb(-1), arb(1), bits)
 
 
-def _joining(bulge: np.ndarray, first: Number, last: Number) -> list[Number]:
-    higher = [mpmath.mpf(float(c)) for c in bulge[2:]]
-    return [(first + last) / 2 - mpmath.fsum(higher[::2]), (last - first) / 2 - mpmath.fsum(higher[1::2]), *higher]
-
-
-def _derivative(series: list[Number]) -> list[Number]:
-    return list(np.polynomial.chebyshev.chebder(np.array(series, dtype=object), scl=2))
+def _joining(bulge: np.ndarray, first: Ball, last: Ball) -> arb_poly:
+    """On [−1, 1], from the coefficients of a Chebyshev series but for its first two."""
+    higher = [arb(float(c)) for c in bulge[2:]]
+    series = [(first + last) / 2 - sum(higher[::2]), (last - first) / 2 - sum(higher[1::2]), *higher]
+    return sum((arb_poly(fmpz_poly.chebyshev_t(k)) * c for k, c in enumerate(series)), arb_poly())
