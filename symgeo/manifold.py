@@ -9,10 +9,11 @@ import sympy as sp
 
 from symgeo.core.assumptions import as_text
 from symgeo.core.formula import Formula
+from symgeo.core.quantities import TOPICS
 from symgeo.families.calls import called_model
 from symgeo.families.derivation import Derivation
 from symgeo.families.model import Model
-from symgeo.families.reading.values import read_point, tangent_vector
+from symgeo.families.reading.values import quantity_name, read_point, tangent_vector
 from symgeo.geometry.duality import DualCharts, dual_coordinates
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.recognition.facts import Recognition
@@ -157,8 +158,13 @@ class Manifold:
         return self.formula(quantity).conditions
 
     def assumptions(self, quantity: str = "metric") -> tuple[str, ...]:
-        """What the quantity rests on that was not proved. `evaluate` checks each at its point."""
-        return as_text(self.formula(quantity).assumptions)
+        """What a quantity or a topic rests on that was not proved. `evaluate` checks each at its point."""
+        name = quantity_name(quantity)
+        if name not in TOPICS:
+            return as_text(self.formula(name).assumptions)
+        with self._derivation.ledger.opened() as ledger:
+            getattr(self, name)
+        return as_text(ledger.entries)
 
     def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
         """The quantity at a point, as SymPy floats that are right to `digits`."""

@@ -27,11 +27,17 @@ def command(output: str | None, timeout: float | None, **options: Any) -> None:
     """The α-geodesic from one point to another, as a table. Without points, the geodesic equations."""
     if options["plot"] is not None:
         check_picture(options["plot"])
-    common.emit(common.limited(timeout, _traced, **options), output)
+    text, remarks = common.limited(timeout, _traced, **options)
+    common.emit(text, output)
+    for remark in remarks:
+        click.echo(remark, err=True)
 
 
-def _traced(recipe: str, settings: str | None, plot: str | None, points: int, format: str, **ends: Any) -> str:
-    from symgeo.core.assumptions import as_text
+def _traced(
+    recipe: str, settings: str | None, plot: str | None, points: int, format: str, **ends: Any
+) -> tuple[str, list[str]]:
+    """The result, and what a table has no place for."""
+    from symgeo.core.assumptions import as_text, in_one_line
     from symgeo.tools.geodesics import geodesic, geodesic_equations
     from symgeo.tools.writing import write_curve, write_geodesic_equations
 
@@ -39,11 +45,12 @@ def _traced(recipe: str, settings: str | None, plot: str | None, points: int, fo
     if not any([ends["start"], ends["end"], ends["velocity"], plot]):
         equations = geodesic_equations(manifold, ends["alpha"])
         assumptions = as_text(manifold._derivation.ledger.entries)
-        return write_geodesic_equations(equations, manifold._model, assumptions, "text" if format == "csv" else format)
+        format = "text" if format == "csv" else format
+        return write_geodesic_equations(equations, manifold._model, assumptions, format), []
     if format not in ("csv", "json", "text"):
         raise InputError(f"a curve is written as csv or json, not as {format}")
     curve = geodesic(manifold, **ends)
     text = write_curve(curve, points) if format == "json" else curve.csv(points)
     if plot is not None:
         curve.plot(plot)
-    return text
+    return text, [] if format == "json" else in_one_line(curve.assumptions)

@@ -1,6 +1,6 @@
 """What a result rests on that was not proved. Each is one statement that can be checked at a point."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -96,3 +96,8 @@ def open_ledger() -> Ledger:
 
 def as_text(assumptions: Iterable[Assumption]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(str, assumptions)))
+
+
+def in_one_line(assumptions: Sequence[str]) -> list[str]:
+    """The line of a report, which has none if nothing was assumed."""
+    return [f"Assumed without proof: {'; '.join(assumptions)}."] if assumptions else []

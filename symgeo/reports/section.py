@@ -6,6 +6,8 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.assumptions import in_one_line
+
 
 @dataclass(frozen=True, init=False)
 class Sentence:
@@ -43,4 +45,4 @@ class Section:
 
 def assumed(assumptions: Sequence[str]) -> list[Sentence]:
     """The one line that a report gives to what was not proved."""
-    return [Sentence(f"Assumed without proof: {'; '.join(assumptions)}.")] if assumptions else []
+    return [Sentence(line) for line in in_one_line(assumptions)]

@@ -55,3 +55,16 @@ def test_a_cone_states_the_angle_up_to_which_its_formula_holds():
     assert float(symgeo.distance(cone, "r=1,v=0", "r=1,v=1")) == pytest.approx(2 * np.sin(1))
     with pytest.raises(symgeo.MathError, match="half a turn"):
         symgeo.distance(cone, "r=1,v=0", "r=1,v=3")
+
+
+def test_a_small_hole_far_along_the_way_is_seen():
+    plane = symgeo.from_metric([["1", "0"], ["0", "1"]], {"x": "real", "y": "real"}, assume=["(x - 300)^2 + y^2 > 1"])
+    with pytest.raises(symgeo.MathError, match="leaves the domain"):
+        symgeo.distance(plane, "x=0,y=0", "x=1000,y=0")
+    assert float(symgeo.distance(plane, "x=0,y=2", "x=1000,y=2")) == 1000
+
+
+def test_a_domain_that_cuts_the_metric_short_is_noted():
+    ring = symgeo.from_metric([["1", "0"], ["0", "r^2"]], {"r": "(1/100, oo)", "v": "real"})
+    assert "stays in the domain" in symgeo.distance(ring).note
+    assert not symgeo.distance(shipped("trinomial")).note

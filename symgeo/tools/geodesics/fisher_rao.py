@@ -17,6 +17,7 @@ from symgeo.numerics.points import sample_points
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import Arc, BoundaryProblem
 from symgeo.tools.geodesics.connection import Coefficients
+from symgeo.tools.geodesics.edges import is_cut_short
 from symgeo.tools.geodesics.exact.search import closed_distance
 from symgeo.tools.geodesics.length import length_in_floats, length_of_arcs, length_of_interval
 from symgeo.tools.geodesics.region import Region, is_periodic, periods
@@ -26,7 +27,8 @@ from symgeo.tools.measurement import Measurement, Place, checked_digits, read_en
 TRIALS = 4
 NUDGE = sp.Rational(1, 10**6)
 NO_CLOSED_FORM = "No closed form was found. Give two points to get a number."
-WHILE_INSIDE = "The formula holds where the geodesic stays in the domain. For some pairs of points it does not."
+WHILE_INSIDE = "The formula holds where the geodesic stays in the domain."
+SOMETIMES_OUTSIDE = f"{WHILE_INSIDE} For some pairs of points it does not."
 
 
 def distance(
@@ -81,9 +83,8 @@ def _general(manifold: Manifold, pair: Pair) -> Measurement:
         if not is_periodic(formula, pair.first[angle], turn):
             conditions.append(sp.Abs(pair.first[angle] - pair.second[angle]) <= turn / 2)
     outcomes |= _trials(manifold, pair, formula, wide=True)
-    return Measurement(
-        formula, None, tuple(dict.fromkeys(conditions)), WHILE_INSIDE * (Outcome.LEFT_DOMAIN in outcomes)
-    )
+    note = SOMETIMES_OUTSIDE if Outcome.LEFT_DOMAIN in outcomes else WHILE_INSIDE * is_cut_short(manifold)
+    return Measurement(formula, None, tuple(dict.fromkeys(conditions)), note)
 
 
 def _within_half_a_turn(manifold: Manifold, pair: Pair, formula: sp.Expr) -> list[sp.Rel]:

@@ -1,16 +1,18 @@
 """Where a curve may run: the domain at given values of the constants, with its angles closed into circles."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 
 import mpmath
 import sympy as sp
+from scipy.optimize import minimize_scalar
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from symgeo.core.space import Point
 from symgeo.families.model import Model
-from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.compiled import Number, compile_mpmath
 
 
 def periods(model: Model) -> dict[sp.Symbol, sp.Expr]:
@@ -80,11 +82,28 @@ class Walls:
         margins = [(r.lhs - r.rhs) ** 2 if isinstance(r, sp.Ne) else r.gts - r.lts for r in self.relations]
         return [margin.xreplace(self.region.constants) for margin in margins]
 
+    @cached_property
+    def _margins_at(self) -> Callable[..., list[Number]]:
+        return compile_mpmath(self.margins, self.region.coordinates)
+
+    def crossed_by(self, path: Callable[[float], Iterable[float]], begin: float, end: float) -> sp.Rel | None:
+        """The first relation that fails on a short arc. A small hole is sought where a curved wall comes closest."""
+
+        def margin(share: float, place: int) -> float:
+            point = path(begin + share * (end - begin))
+            return float(mpmath.re(self._margins_at(*map(mpmath.mpf, point))[place]))
+
+        shares = [0, 0.25, 0.5, 0.75, 1]
+        for place, relation in enumerate(self.relations):
+            if not any(side.is_Symbol and other.is_number for side, other in permutations(relation.args)):
+                closest = minimize_scalar(margin, bounds=(0, 1), args=(place,), options={"xatol": 1e-10})
+                shares.append(closest.x)
+        return self.broken_by(path(begin + share * (end - begin)) for share in sorted(shares))
+
     def broken_by(self, points: Iterable[Iterable[float]]) -> sp.Rel | None:
         """The first relation that fails along the points."""
-        margins = compile_mpmath(self.margins, self.region.coordinates)
         for point in points:
-            for relation, margin in zip(self.relations, margins(*map(mpmath.mpf, point))):
+            for relation, margin in zip(self.relations, self._margins_at(*map(mpmath.mpf, point))):
                 if mpmath.im(margin) or mpmath.re(margin) < 0:
                     return relation
         return None

@@ -63,8 +63,7 @@ class Walker:
             solver.atol = TOLERANCE * min(1.0, length) / np.sqrt(np.diag(self._metric_at(solver.y)))
             if solver.status != "running" or solver.step() is not None:
                 break
-            passed = solver.dense_output()(np.linspace(solver.t_old, solver.t, 5)).T
-            if (wall := self.walls.broken_by(passed)) is not None:
+            if (wall := self.walls.crossed_by(solver.dense_output(), solver.t_old, solver.t)) is not None:
                 return Trace(Outcome.LEFT_DOMAIN, wall)
         left, gap = self._slope(solver.y, goal)[0], solver.y - goal
         apart = min(gap @ self._metric_at(x) @ gap for x in (solver.y, goal))

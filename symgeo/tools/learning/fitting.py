@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from symgeo.core.assumptions import as_text
+from symgeo.core.assumptions import as_text, in_one_line
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.progress import stage
 from symgeo.manifold import Manifold
@@ -18,7 +18,7 @@ from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.likelihood import Likelihood
 from symgeo.tools.learning.network import network_singularities
 from symgeo.tools.learning.starts import starting_points
-from symgeo.tools.learning.verdict import PROBE, SINGULAR, graininess, is_level, trouble_at, without_bound
+from symgeo.tools.learning.verdict import PROBE, SINGULAR, graininess, is_level, run_off, trouble_at, without_bound
 
 SEARCH_ROWS, SCOUT_ROWS, FINALISTS = 200, 2000, 3
 # Differences of total log-likelihood: below the first two ends are the same, above the second one is out of the race.
@@ -49,7 +49,7 @@ class Fit:
         title = f"{self.name or 'Fit'}: maximum likelihood from {self.rows} rows"
         body = table.to_string(formatters=["{:.9g}".format, "{:.4g}".format], col_space=16)
         notes = [f"Note: {note}." for note in self.notes]
-        notes += [f"Assumed without proof: {'; '.join(self.assumptions)}."] if self.assumptions else []
+        notes += in_one_line(self.assumptions)
         return "\n".join([title, "", body, "", f"log-likelihood {self.log_likelihood:.10g}", *notes])
 
     def json(self) -> str:
@@ -183,7 +183,7 @@ def _choose(likelihood: Likelihood, ends: list[Climb]) -> tuple[Climb, Array, li
         same = [n for n in range(place, len(ends)) if (end.value - ends[n].value) * likelihood.count <= SAME]
         for number in same:
             ends[number] = replace(ends[number], trouble=trouble)
-    raise _failure(likelihood.family, ends[0])
+    raise _failure(likelihood, ends[0])
 
 
 def _second_opinion(likelihood: Likelihood, end: Climb, axes: Array) -> str:
@@ -211,7 +211,10 @@ def _doubts(likelihood: Likelihood, best: Climb, axes: Array, ends: list[Climb])
     return notes
 
 
-def _failure(family: Family, last: Climb) -> MathError:
+def _failure(likelihood: Likelihood, last: Climb) -> MathError:
+    family = likelihood.family
+    if last.trouble == SINGULAR and (edge := run_off(likelihood, last.start, last.end)):
+        last = replace(last, trouble=edge)
     causes = "".join(f"; {cause}" for cause in network_singularities(family.model, last.end))
     return MathError(
         f"the fit did not converge. It stopped at {family.region.describe(last.end)}: {last.trouble}{causes}. "

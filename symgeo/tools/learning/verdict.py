@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from symgeo.tools.learning.descent import Array
+from symgeo.tools.learning.descent import Array, is_positive_definite
 from symgeo.tools.learning.likelihood import Likelihood, Spot
 from symgeo.tools.learning.region import Region
 
@@ -14,7 +14,9 @@ from symgeo.tools.learning.region import Region
 TOLERANCE, PROBE = 1e-3, 0.01
 # A coordinate has run into a value once it is this share of the data's range away. It is then taken further by decades.
 CLOSE, DECADES = 1e-6, (10, 20, 30)
-TOWARDS_EDGE = "the likelihood keeps rising towards"
+# A coordinate has run off after so many decades. Its ridge is followed further for at most so many rows.
+RUN_OFF, RIDGE_ROWS = 4, 20_000
+TOWARDS_EDGE, WITHOUT_BOUND = "the likelihood keeps rising towards", "the likelihood grows without bound"
 SINGULAR = "the metric is singular there, so the data do not determine every parameter"
 
 
@@ -38,6 +40,10 @@ def trouble_at(likelihood: Likelihood, start: Array, here: Spot, axes: Array, le
         return "the likelihood is still rising, and may have no maximum"
     probes = here.point + PROBE * np.vstack([axes, -axes])
     falls = np.array([here.value - likelihood.value(probe) for probe in probes])
+    if np.isfinite(falls).all() and (falls * likelihood.count >= 1).any():
+        # A straight probe falls off a narrow ridge that curves.
+        probes = np.array([likelihood.family.region.bent(here.point, probe - here.point)[0] for probe in probes])
+        falls = np.array([here.value - likelihood.value(probe) for probe in probes])
     if not np.isfinite(falls).all():
         return "a row lies on the edge of the support there, where standard errors do not apply"
     if (falls * likelihood.count >= 1).any() or (falls < -here.rounding).any():
@@ -57,6 +63,48 @@ def _edge(region: Region, start: Array, end: Array, axes: Array) -> str:
     return f"{TOWARDS_EDGE} {' and '.join(places)}" if places else ""
 
 
+def run_off(likelihood: Likelihood, start: Array, end: Array) -> str:
+    """For a climb that ended where the metric is singular: the edge that it ran to, if it began at a regular point."""
+    region, decades = likelihood.family.region, _decades_run(likelihood.family.region, start, end)
+    if not (decades.any() and is_positive_definite(likelihood.steering_metric(likelihood.at(start)))):
+        return ""
+    places = [
+        f"the edge of the family at an infinite {c}" if run > 0 else f"the edge of the domain at {c} = {bound}"
+        for c, run in zip(region.coordinates, decades)
+        if run
+        for bound in _bounds(region, c)
+    ]
+    return _ridge_without_bound(likelihood, end, decades) or f"{TOWARDS_EDGE} {' and '.join(places)}"
+
+
+def _decades_run(region: Region, start: Array, end: Array) -> Array:
+    """By how many decades each coordinate with one bound has moved away from it. Zero unless that is many."""
+    decades = np.zeros(len(start))
+    for place, coordinate in enumerate(region.coordinates):
+        if len(bounds := _bounds(region, coordinate)) == 1:
+            decades[place] = np.log10((end[place] - float(bounds[0])) / (start[place] - float(bounds[0])))
+    return np.where(np.abs(decades) >= RUN_OFF, decades, 0)
+
+
+def _ridge_without_bound(likelihood: Likelihood, end: Array, decades: Array) -> str:
+    """Whether each further decade along the ridge gains as much as the last, as when k → ∞ with k·θ fixed."""
+    region, exact = likelihood.family.region, likelihood.family.region.exact(end)
+    if not likelihood.family.log_constant.closed_form or likelihood.count > RIDGE_ROWS:
+        return ""
+    powers = {c: int(np.sign(run)) for c, run in zip(region.coordinates, decades) if run}
+    origins, totals = {c: _bounds(region, c)[0] for c in powers}, []
+    for n in range(3):
+        moved = {c: origins[c] + (exact[c] - origins[c]) * sp.Integer(10) ** (n * power) for c, power in powers.items()}
+        totals.append(mpmath.fsum(likelihood.family.precise.logs(exact | moved, likelihood.values)))
+    limits = " and ".join(f"{c} approaches {'infinity' if p > 0 else origins[c]}" for c, p in powers.items())
+    return f"{WITHOUT_BOUND} as {limits}" if _gains_evenly(totals) else ""
+
+
+def _gains_evenly(totals: list[mpmath.mpf]) -> bool:
+    first, second = np.diff(np.array(totals, dtype=float))
+    return bool(second > 0.9 * first > TOLERANCE)
+
+
 def without_bound(likelihood: Likelihood, end: Array) -> str:
     """The words for a likelihood that gains as much in each decade by which a coordinate nears a bound or a row."""
     family = likelihood.family
@@ -70,9 +118,8 @@ def without_bound(likelihood: Likelihood, end: Array) -> str:
             mpmath.fsum(family.precise.logs(exact | seated | {coordinate: limit + gap / 10**n}, likelihood.values))
             for n in DECADES
         ]
-        first, second = np.diff(np.array(totals, dtype=float))
-        if second > 0.9 * first > TOLERANCE:
-            return f"the likelihood grows without bound as {coordinate} approaches {float(limit):.9g}"
+        if _gains_evenly(totals):
+            return f"{WITHOUT_BOUND} as {coordinate} approaches {float(limit):.9g}"
     return ""
 
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from symgeo.core.assumptions import in_one_line
+
 MOST_LISTED = 12
 
 
@@ -53,7 +55,7 @@ class Verification:
             "Everything checked agrees." if self.ok else f"MISMATCH in {sum(not c.ok for c in self.checks)} row(s)."
         )
         notes = [f"Note: {note}." for note in self.notes]
-        notes += [f"Assumed without proof: {'; '.join(self.assumptions)}."] if self.assumptions else []
+        notes += in_one_line(self.assumptions)
         blocks = [[self.name], table, points, wrong, notes, [verdict]]
         return "\n\n".join("\n".join(block) for block in blocks if any(block))
 

@@ -82,6 +82,18 @@ def test_a_very_large_shape():
     assert symgeo.fit(shipped("gamma"), data).estimate["k"] == pytest.approx(expected, rel=1e-5)
 
 
-def test_a_likelihood_without_bound_is_named():
-    with pytest.raises(symgeo.MathError, match="without bound as sigma"):
-        symgeo.fit(shipped("normal"), [2.0, 2.0, 2.0])
+@pytest.mark.slow
+def test_a_maximum_on_a_narrow_curved_ridge():
+    data = np.random.default_rng(0).gamma(1e10, 1, 20)
+    assert symgeo.fit(shipped("gamma"), data).estimate["k"] == pytest.approx(data.mean() ** 2 / data.var(), rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "runaway"), [("normal", "sigma"), ("gamma", "k")])
+def test_a_likelihood_without_bound_is_named(name, runaway):
+    with pytest.raises(symgeo.MathError, match=f"without bound as {runaway}"):
+        symgeo.fit(shipped(name), [3.0, 3.0, 3.0])
+
+
+def test_a_limit_of_the_family_is_an_edge():
+    with pytest.raises(symgeo.MathError, match="edge of the family at an infinite nu"):
+        symgeo.fit(shipped("student-t"), np.linspace(0, 1, 40))

@@ -1,0 +1,39 @@
+"""Whether the domain stops where the metric does, or cuts it short."""
+
+import numpy as np
+import sympy as sp
+from scipy.optimize import nnls
+
+from symgeo.manifold import Manifold
+from symgeo.tools.geodesics.region import Region
+
+
+def is_cut_short(manifold: Manifold) -> bool:
+    """Whether there is a wall beyond which the metric goes on, so that a geodesic may cross it."""
+    space = manifold._model.space
+    if len(space.coordinates) == 1:
+        return any(cut.has(*space.coordinates) for cut in space.assume)
+    margins = list(dict.fromkeys(map(sp.expand, Region(manifold._model, {}).walls().margins)))
+    return any(_may_be_crossed(margin, manifold) and not _is_implied(margin, margins) for margin in margins)
+
+
+def _may_be_crossed(margin: sp.Expr, manifold: Manifold) -> bool:
+    coordinates, metric = manifold.coordinates, manifold.metric
+    slopes = {c: margin.diff(c) for c in coordinates if margin.has(c)}
+    if not sp.Tuple(metric, *slopes.values()).has(*coordinates):
+        # No straight line leaves a half-space and comes back.
+        return False
+    wall = next(({c: c - margin / slope} for c, slope in slopes.items() if slope.is_number), None)
+    if wall is None:
+        divisors = (power.base for power in metric.atoms(sp.Pow) if power.exp.is_negative)
+        return not any(sp.expand(divisor) in (margin, -margin) for divisor in divisors)
+    return not sp.Tuple(*metric, 1 / manifold.volume_element).xreplace(wall).has(sp.nan, sp.zoo, sp.oo)
+
+
+def _is_implied(margin: sp.Expr, margins: list[sp.Expr]) -> bool:
+    """Whether it is a positive combination of the others, as 1 − p is of q and 1 − p − q."""
+    rows = [other.as_coefficients_dict() for other in margins if other != margin]
+    own = margin.as_coefficients_dict()
+    terms = list({term for row in (own, *rows) for term in row})
+    target, *others = (np.array([float(row.get(term, 0)) for term in terms]) for row in (own, *rows))
+    return bool(others) and bool(nnls(np.transpose(others), target)[1] < 1e-14 * np.abs(target).max())
