@@ -1,6 +1,5 @@
 """A weight seen in one variable u on a standard interval, with its logarithm taken apart."""
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from math import inf
@@ -92,25 +91,20 @@ class Chart:
         log = self.field.powers.log
         return self.log_weight - self.field.dot([(log(f), c) for f, c in self.powers.items()])
 
-    def is_tangled(self, factors: Iterable[Element]) -> bool:
-        """Whether weight · Π factors is e^P over a sum a + b e^Q + …, for polynomials with P′/Q′ not constant.
+    @cached_property
+    def tangles(self) -> list[Element]:
+        """The factors 1 + c e^Q + … of a weight that also holds e^P, for polynomials with P′/Q′ not constant.
 
-        So it is for a mixture of normal laws. No substitution makes both exponentials powers of one variable.
+        A mixture of normal laws has one. No substitution makes both exponentials powers of one variable.
         """
-        below = Counter[Element]()
-        for factor in factors:
-            if any(g.function is sp.exp for divisor in factor.denominator() for g in divisor.generators):
-                below.update(self.pull(factor).denominator())
-        net = {divisor: self.powers.get(divisor, self.field.zero) - power for divisor, power in below.items()}
-        return any(self.has_another_rate(divisor) for divisor, power in net.items() if (power.rational or 0) < 0)
+        return [factor for factor in self.powers if self._is_tangled(factor)]
 
-    def has_another_rate(self, divisor: Element) -> bool:
-        """Whether it is such a sum."""
-        if any(g.function is not sp.exp for g in self.moving(divisor)):
+    def _is_tangled(self, factor: Element) -> bool:
+        if any(g.function is not sp.exp for g in self.moving(factor)):
             return False
-        logarithms = (self.field.powers.log(self.field.monomial(m)) for m in divisor.separate([self.u])[0])
+        logarithms = (self.field.powers.log(self.field.monomial(m)) for m in factor.separate([self.u])[0])
         first, *others = (logarithm.diff(self.u) for logarithm in logarithms)
-        own, gaps = self.exponent.diff(self.u) + first * self.powers.get(divisor, 0), [r - first for r in others]
+        own, gaps = self.exponent.diff(self.u) + first * self.powers[factor], [rate - first for rate in others]
         are_polynomials = all(g.expr == self.u for rate in (own, *gaps) for g in self.moving(rate))
         return are_polynomials and any(gap and not self.is_free(own / gap) for gap in gaps)
 

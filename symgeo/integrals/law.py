@@ -18,7 +18,7 @@ from symgeo.integrals.orders import Variables, orders
 from symgeo.integrals.pieces import Piece, smooth_pieces
 from symgeo.integrals.remainder import Remainder
 from symgeo.integrals.routes import Route, accounts
-from symgeo.integrals.search import DEEPEST, NoKernel, Search
+from symgeo.integrals.search import NoKernel, Search
 from symgeo.integrals.weights import ingredients, log_size
 
 # A substitution that swells a factor beyond this many terms leads nowhere.
@@ -110,16 +110,15 @@ class _Level:
         self._scales: dict[Kernel, Element] = {}
 
     def integral(self, factors: Sequence[Element], closed: bool) -> list[_Term]:
-        deepest = 0 if self._search.chart.is_tangled(factors) else DEEPEST
         try:
-            return self._search.find(lambda kernel: self._through(kernel, factors, True), deepest)
+            return self._search.find(lambda kernel: self._through(kernel, factors, True))
         except NoKernel as failure:
             if closed:
                 raise
             nearest = failure.nearest
         if self._others:
             with suppress(Unreduced):
-                return self._search.find(lambda kernel: self._through(kernel, factors, False), deepest)
+                return self._search.find(lambda kernel: self._through(kernel, factors, False))
         named = self._remainder.integral(self.log_weight.field.product(factors))
         route = nearest if named.value else Route("symmetry", self._search.chart)
         return [_Term(named.value, named.conditions, (route,))]

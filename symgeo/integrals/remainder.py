@@ -137,8 +137,8 @@ class Remainder(IntegralFamily[Element]):
 
     def _spelled(self, integrand: Element) -> tuple[sp.Expr, dict[sp.Symbol, Domain]]:
         expr, chart = (integrand * self._weight).to_sympy(), self._charts[-1]
-        if any(power == 1 and chart.has_another_rate(factor) for factor, power in chart.powers.items()):
-            expr = _spread(expr, sp.exp(self._split(chart.exponent)[0].to_sympy()), chart.u)
+        if any(chart.powers[factor] == 1 for factor in chart.tangles):
+            expr = _spread(expr, sp.exp(sp.expand(self._split(chart.exponent)[0].to_sympy())), chart.u)
         return expr.xreplace(self._names), self._named_ranges
 
     @property

@@ -34,10 +34,10 @@ class Search:
         self._untried = substitutions(chart)
         self._children: list[list[Search]] = []
 
-    def find(self, attempt: Callable[[Kernel], list[T]], deepest: int = DEEPEST) -> list[T]:
+    def find(self, attempt: Callable[[Kernel], list[T]]) -> list[T]:
         """What `attempt` gives on the first kernels that together cover the interval and do not raise `Unreduced`."""
         failed: dict[Kernel, Route] = {}
-        for depth in range(deepest + 1):
+        for depth in range(1 + (1 if self.chart.tangles else DEEPEST)):
             with suppress(Unreduced):
                 return self._find(attempt, depth, failed)
         misses = [(Reach.INTEGRAND, route) for route in failed.values()]
