@@ -4,6 +4,7 @@ import sympy as sp
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.signs import MOST_CASES, Signs, has_cases
+from symgeo.core.functions import Partial
 
 
 def vanishes(element: Element) -> bool:
@@ -25,5 +26,18 @@ def _is_proved_or_assumed(top: Element, signs: Signs) -> bool:
     probe = top.field.probe
     if has_cases(top) or len(special) < 2 or not (probe.looks_zero(top) and probe.sees_every_part(top)):
         return False
+    if _cancels_by_duplication(top):
+        return True
     top.field.ledger.assume("an identity holds", sp.Eq(top.to_sympy(), 0, evaluate=False), top.field.space)
     return True
+
+
+def _cancels_by_duplication(top: Element) -> bool:
+    """Whether it is zero once each f(2x) that stands beside f(x) or f(x + 1/2) is written in those two."""
+    calls = {g.expr: call for g in top.generators if (call := Partial.of(g.expr)) and not any(call.orders)}
+    halved = {}
+    for expr, call in calls.items():
+        gaps = (sp.expand(call.arguments[-1] - 2 * c.arguments[-1]) for c in calls.values() if c.entry is call.entry)
+        if call.entry.duplication and expr.free_symbols and any(gap.is_Integer for gap in gaps):
+            halved[expr] = call.entry.duplication(*call.arguments) or expr
+    return bool(halved) and not top.field(top.to_sympy().xreplace(halved))

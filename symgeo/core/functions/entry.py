@@ -72,6 +72,8 @@ class Entry:
     # The arguments of the gamma functions above and below the line, if it is such a ratio.
     gamma_ratio: Callable[..., tuple[list[sp.Expr], list[sp.Expr]]] | None = None
     recurrence: Recurrence | None = None
+    # The function in terms of itself at x/2 and (x + 1)/2, where x is its last argument. It serves to prove a zero.
+    duplication: Callable[..., sp.Expr | None] | None = None
     ranges: Callable[..., Sequence[Range]] = lambda *_: ()
     # What vanishes at a pole, at a jump, or at a branch point where the value is infinite.
     singularities: Callable[..., Sequence[sp.Expr]] = lambda *_: ()

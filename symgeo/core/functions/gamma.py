@@ -44,6 +44,13 @@ def _polygamma(order: Any, x: Any) -> Any:
     return mpmath.psi(int(order), x) if mpmath.isint(order) and order >= 0 else _POLYGAMMA.digits(order, x)
 
 
+def _polygamma_by_halves(order: sp.Expr, x: sp.Expr) -> sp.Expr | None:
+    if not (order.is_Integer and order.is_nonnegative):
+        return None
+    halves = (sp.polygamma(order, x / 2) + sp.polygamma(order, (x + 1) / 2)) / 2 ** (order + 1)
+    return halves + sp.log(2) if order == 0 else halves
+
+
 def _polygamma_code(order: sp.Expr, x: sp.Expr) -> str:
     if order == 0:
         return "special.digamma({1})"
@@ -142,6 +149,7 @@ ENTRIES = [
         largest_argument=LARGEST_FACTORIAL,
         gamma_ratio=lambda x: ([x], []),
         recurrence=Recurrence(0, lambda x: [-x, 1], at_poles=True),
+        duplication=lambda x: 2 ** (x - 1) * sp.gamma(x / 2) * sp.gamma((x + 1) / 2) / sp.sqrt(sp.pi),
         expansions=exactly(lambda x: sp.exp(sp.loggamma(x), evaluate=False), sp.oo)
         | exactly(lambda x: sp.gamma(x + 1) / x, 0),
         ranges=lambda x: [positive(x)],
@@ -246,6 +254,7 @@ ENTRIES = [
             rest=lambda n, x: (-1) ** n * sp.factorial(n) / x ** (n + 1),
             when=lambda n, x: [n.is_Integer and n.is_nonnegative],
         ),
+        duplication=_polygamma_by_halves,
         ranges=lambda n, x: [positive(n.is_odd, n, x), negative(n.is_even, n, x)],
         expansions={sp.oo: _far_polygamma, 0: _near_polygamma},
         singularities=lambda n, x: [off_poles(x)],

@@ -22,6 +22,8 @@ from symgeo.tools.verification.places import places
 from symgeo.tools.verification.results import MOST_LISTED, Check
 
 BITS, METHOD = 768, "the derived formula"
+# A point counts as agreement only if the difference is known there at least this well.
+SHARP = 1e-8
 
 
 def claim_check(manifold: Manifold, name: str, claim: Mapping[Index, sp.Expr], starts: list[Point]) -> Check:
@@ -90,9 +92,11 @@ class _Entry:
                     return 1.0, f"claimed what has no real value at {self._written(point)}"
                 if not (true.is_finite() and claimed.is_finite()):
                     continue
-                tried += 1
-                gap = gap_at(point) if gap_at else true - claimed
+                # Either form of the difference may lose to cancelling what the other one shows.
+                gaps = [true - claimed, *([gap_at(point)] if gap_at else [])]
+                gap = next((ball for ball in gaps if ball > 0 or ball < 0), gaps[0])
                 differs = gap > 0 or gap < 0
+                tried += differs or any(ball.rad() <= SHARP * abs(true).max(1) for ball in gaps)
                 if differs:
                     worst = max(worst, float(abs(gap) / abs(true).max(abs(claimed))))
                 if differs and not (decimals and _is_rounding(true, claimed_at, point, decimals)):
