@@ -53,7 +53,7 @@ def trouble_at(likelihood: Likelihood, start: Array, here: Spot, axes: Array, le
 
 def _edge(region: Region, start: Array, end: Array, axes: Array) -> str:
     """A wall is a hair's breadth away by the metric if the climb ran into it, or so far off that nothing changes."""
-    near = (region.margins(end + PROBE * np.vstack([axes, -axes])) <= 0).any(axis=-1)
+    near = region.margins(end + PROBE * np.vstack([axes, -axes])).min(axis=-1) <= 0
     approached = region.margins(end) <= region.margins(start)
     places = [
         f"the edge of the domain {wall}" if closer else f"the edge of the family at an infinite {wall.gts - wall.lts}"

@@ -81,8 +81,7 @@ class _Entry:
         exact = taken_exactly(self.claimed)
         closed = self.true.closed_form and not exact.has(sp.Integral, sp.Sum)
         true_at, claimed_at = scalar_on_balls(self.true, self.space), self._on_balls(self.claimed, decimals)
-        usable = self.gap is not None and not decimals and self.gap.free_symbols <= self.space.domains.keys()
-        gap_at = self._on_balls(self.gap, []) if usable and not self.gap.has(sp.Integral, sp.Sum) else None
+        gap_at = None if decimals else self._gap_on_balls()
         formulas = sp.Tuple(exact, *self.true.components.values(), *(body for _, body in self.true.where))
         worst, tried = 0.0, 0
         for point in places(formulas, self.space, starts, closed):
@@ -106,6 +105,11 @@ class _Entry:
         if not tried:
             raise MathError("a claim could be neither proved nor evaluated at any point")
         return worst, ""
+
+    def _gap_on_balls(self) -> Callable[[Point], Ball] | None:
+        if self.gap is None or self.gap.has(sp.Integral, sp.Sum) or self.gap.free_symbols - self.space.domains.keys():
+            return None
+        return self._on_balls(self.gap, [])
 
     def _on_balls(self, formula: sp.Expr, decimals: list[Decimal]) -> Callable[[Point], Ball]:
         return scalar_on_balls(Formula((), {(): formula}), self.space.extended(dict.fromkeys(decimals, Domain())))
