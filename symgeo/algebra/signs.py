@@ -177,14 +177,10 @@ class Signs:
         if any(generator.function is sp.sign for generator in rest.generators):
             few = len(self.case) < MOST_CASES
             return few and all(signs.shows(value, strictly) for signs, value in self.cases(rest))
-        rules = (
-            self._by_enclosure,
-            self._by_real_roots,
-            self._by_facts,
-            self._by_logarithms,
-            self._by_bounds,
-            self._by_squares,
-        )
+        rules = [self._by_enclosure, self._by_real_roots, self._by_facts, self._by_logarithms, self._by_bounds]
+        # The bounds of a root say little, and would use up the steps.
+        has_root = any(generator.function is sp.exp and generator.relation for generator in rest.generators)
+        rules.insert(0 if has_root else len(rules), self._by_squares)
         return any(rule(rest, strictly) for rule in rules)
 
     def _by_enclosure(self, polynomial: Element, _strictly: bool) -> bool:

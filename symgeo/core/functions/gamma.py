@@ -150,7 +150,7 @@ ENTRIES = [
         gamma_ratio=lambda x: ([x], []),
         recurrence=Recurrence(0, lambda x: [-x, 1], at_poles=True),
         duplication=lambda x: 2 ** (x - 1) * sp.gamma(x / 2) * sp.gamma((x + 1) / 2) / sp.sqrt(sp.pi),
-        expansions=exactly(lambda x: sp.exp(sp.loggamma(x), evaluate=False), sp.oo)
+        expansions=exactly(lambda x: sp.exp(sp.loggamma(x, evaluate=False), evaluate=False), sp.oo)
         | exactly(lambda x: sp.gamma(x + 1) / x, 0),
         ranges=lambda x: [positive(x)],
         singularities=lambda x: [off_poles(x)],
