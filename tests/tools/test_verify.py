@@ -41,6 +41,8 @@ def test_a_wrong_claim_is_named(claim, entry):
         {"scalar_curvature": "-1 + Max(0, 1 - (mu - 300)^2 - (sigma - 20)^2)"},
         {"scalar_curvature": "-1 + floor(sigma/10^5)"},
         {"scalar_curvature": "-tanh(1000 + mu)"},
+        {"scalar_curvature": "-1.0 + exp(-10^6*(mu - 77)^2)"},
+        {"scalar_curvature": "-1.0 + sqrt(500 - mu) - sqrt(Abs(500 - mu))"},
         {"metric": {"mu,mu": "Abs(mu + 500)/(mu + 500)/sigma^2"}},
     ],
 )

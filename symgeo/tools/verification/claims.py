@@ -1,12 +1,13 @@
 """A claim against the derived formula: proved by the algebra, refuted at a point, or in agreement wherever tried."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import sympy as sp
 from flint import arb, ctx
 
+from symgeo.algebra.element import Element
 from symgeo.algebra.field import Field
 from symgeo.core.assumptions import Ledger
 from symgeo.core.errors import MathError
@@ -18,7 +19,7 @@ from symgeo.manifold import Manifold
 from symgeo.numerics.evaluation import written_point
 from symgeo.numerics.exact_points import scalar_on_balls
 from symgeo.numerics.points import sample_points
-from symgeo.tools.verification.places import places
+from symgeo.tools.verification.places import places, radicands
 from symgeo.tools.verification.results import MOST_LISTED, Check
 
 BITS, METHOD = 768, "the derived formula"
@@ -57,15 +58,26 @@ def _gap(manifold: Manifold, name: str, index: Index, claimed: sp.Expr, space: S
         else:
             geometry = manifold._geometry
             field, derived = geometry.field, geometry.tensor(name, manifold.alpha)[index]
-            # What reading the claim assumes must not be written among the assumptions of the derivation.
-            own, field.ledger = field.ledger, ledger
-            try:
+            with _writing_to(field, ledger):
                 gap = field.names.written_out(derived - field(claimed))
-            finally:
-                field.ledger = own
         if not ledger.entries:
-            return gap.to_sympy() if gap else sp.S.Zero
+            return sp.S.Zero if _is_proved_zero(gap, ledger) else gap.to_sympy()
     return None
+
+
+def _is_proved_zero(gap: Element, ledger: Ledger) -> bool:
+    with _writing_to(gap.field, ledger):
+        return gap.vanishes() and not ledger.entries
+
+
+@contextmanager
+def _writing_to(field: Field, ledger: Ledger) -> Iterator[None]:
+    """What the claim assumes must not be written among the assumptions of the derivation."""
+    own, field.ledger = field.ledger, ledger
+    try:
+        yield
+    finally:
+        field.ledger = own
 
 
 @dataclass
@@ -87,7 +99,7 @@ class _Entry:
         for point in places(formulas, self.space, starts, closed):
             with ctx.workprec(BITS):
                 true, claimed = true_at(point), claimed_at(point | {d: d.value for d in decimals})
-                if true.is_finite() and point in starts and not claimed.is_finite():
+                if true.is_finite() and not claimed.is_finite() and (point in starts or self._is_complex_at(point)):
                     return 1.0, f"claimed what has no real value at {self._written(point)}"
                 if not (true.is_finite() and claimed.is_finite()):
                     continue
@@ -105,6 +117,12 @@ class _Entry:
         if not tried:
             raise MathError("a claim could be neither proved nor evaluated at any point")
         return worst, ""
+
+    def _is_complex_at(self, point: Point) -> bool:
+        """Elsewhere, a ball that is not finite may only have overflowed."""
+        exact = taken_exactly(self.claimed)
+        inside = [] if exact.has(sp.Piecewise, sp.Integral, sp.Sum) else radicands(exact)
+        return any(self._on_balls(radicand, [])(point) < 0 for radicand in inside)
 
     def _gap_on_balls(self) -> Callable[[Point], Ball] | None:
         if self.gap is None or self.gap.has(sp.Integral, sp.Sum) or self.gap.free_symbols - self.space.domains.keys():

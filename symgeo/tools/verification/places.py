@@ -32,12 +32,22 @@ def places(formulas: sp.Tuple, space: Space, starts: list[Point], closed: bool) 
 
 
 def _walls(formulas: sp.Tuple) -> Iterator[sp.Expr]:
-    """What is zero where a formula changes its branch."""
+    """What is zero where a formula changes its branch, or peaks."""
     for node in sp.ordered(formulas.atoms(sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)):
         if isinstance(node, sp.Max | sp.Min | sp.Rel):
             yield from (a - b for a, b in combinations(node.args, 2))
         else:
             yield node.args[0]
+    yield from radicands(formulas)
+    # A narrow bump sits where its exponent turns.
+    for exponent in (call.exp for call in sp.ordered(formulas.atoms(sp.exp))):
+        yield from (exponent.diff(s) for s in sp.ordered(exponent.free_symbols) if exponent.is_polynomial())
+
+
+def radicands(formula: sp.Basic) -> list[sp.Expr]:
+    """What must not be negative for the roots and the logarithms to be real."""
+    roots = {power.base for power in formula.atoms(sp.Pow) if power.exp.is_Rational and not power.exp.is_Integer}
+    return list(sp.ordered(roots | {call.args[0] for call in formula.atoms(sp.log)}))
 
 
 def _beside_zeros(wall: sp.Expr, space: Space) -> Iterator[Point]:
