@@ -1,5 +1,6 @@
 """The way back to SymPy: factored, with each factor written as a person would write it."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ Factors = dict[Element, Fraction]
 LONGEST_FACTORED = 3000
 LONGEST_UNGROUPED = 4
 LONGEST_WITH_ROOT = 30
+LARGEST_EXPONENT = 30
 
 
 class Display:
@@ -69,7 +71,7 @@ class Display:
             constant *= sign ** abs(power)
             factors[base] = factors.get(base, Fraction(0)) + power * exponent
         parts = [self._polynomial(factor) ** _rational(power) for factor, power in _paired(factors).items()]
-        return sp.Mul(_rational(constant), *_merged(parts), *further)
+        return sp.Mul(_rational(constant), *_recentred(_merged(parts)), *further)
 
     def _with_roots_below(self, element: Element) -> tuple[Element, dict[Element, int]]:
         """Undo the clearing of roots from the denominator, as far as that shortens the formula."""
@@ -210,3 +212,20 @@ def _merged(parts: list[sp.Expr]) -> list[sp.Expr]:
     if len(exponents) == len(parts):
         return parts
     return [base ** sp.Add(*powers) for base, powers in exponents.items()]
+
+
+def _recentred(parts: list[sp.Expr]) -> list[sp.Expr]:
+    """1 + e^(2cx − x² − c²) for (e^(x² + c²) + e^(2cx)) e^(−x² − c²), which at a large c hides its peak."""
+    offset = _exponent(parts).as_coeff_Add()[0]
+    for place, part in enumerate(parts if abs(offset) > LARGEST_EXPONENT else ()):
+        base, power = part.as_base_exp()
+        for term in base.args if base.is_Add and power.is_Rational else ():
+            shift = _exponent(sp.Mul.make_args(term))
+            if shift.as_coeff_Add()[0] * power == -offset:
+                terms = (sp.Mul(*_merged([*sp.Mul.make_args(each), sp.exp(-shift)])) for each in base.args)
+                return _merged([*parts[:place], sp.Add(*terms) ** power, sp.exp(shift * power), *parts[place + 1 :]])
+    return parts
+
+
+def _exponent(parts: Iterable[sp.Expr]) -> sp.Expr:
+    return sp.Add(*(part.exp for part in parts if isinstance(part, sp.exp)))

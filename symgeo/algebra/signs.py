@@ -300,8 +300,8 @@ class Signs:
             (value, False) for value in self._whole._learned if set(value.generators) <= set(polynomial.generators)
         ]
         known += [(side, True) for side in self.case if not symbols.isdisjoint(side.symbols)]
-        known = [(side, weak) for value, weak in known if value for side in _without_size(value)]
-        cleared = [(_cleared(value, self), weak) for value, weak in known if value.rational is None]
+        plain = [(side, weak) for value, weak in known if value for side in _without_size(value)]
+        cleared = [(_cleared(value, self), weak) for value, weak in plain if value.rational is None]
         return [Bound(value, weak and self.may_vanish(value)) for value, weak in cleared if value]
 
     def converted(self, margin: sp.Expr) -> Element | None:
@@ -329,9 +329,9 @@ def _cleared(fact: Element, signs: Signs) -> Element:
 
 def _without_size(fact: Element) -> list[Element]:
     """c − |z| > 0 says that c − z > 0 and c + z > 0."""
-    for switch in (g for g in fact.generators if g.function is sp.sign and g.argument and not fact.bottom):
+    for switch in (g for g in fact.generators if g.function is sp.sign and not fact.bottom):
         rest, slope = fact.coefficients(switch)
-        if ((slope / switch.argument).rational or 0) < 0:
+        if switch.argument and ((slope / switch.argument).rational or 0) < 0:
             return [rest + slope, rest - slope]
     return [fact]
 

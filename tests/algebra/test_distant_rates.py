@@ -30,3 +30,8 @@ def test_a_phase_of_many_turns(wave, turns):
     expr = wave(sp.pi * (a + sp.Rational(turns)), evaluate=False)
     found = Field(SPACE)(expr).to_sympy()
     assert float(found.subs(a, 0.3)) == pytest.approx(float(wave(mpmath.pi * (0.3 + sp.Rational(turns)))))
+
+
+def test_a_distant_peak_is_written_as_one_exponential():
+    peaked = (1 + 5 * sp.exp(-((a - 790) ** 2))) ** 2
+    assert Field(SPACE)(peaked).to_sympy() == (1 + 5 * sp.exp(sp.expand(-((a - 790) ** 2)))) ** 2

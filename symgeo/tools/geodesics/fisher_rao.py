@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import sympy as sp
+from flint import ctx
 
 from symgeo.core.assumptions import as_text
+from symgeo.core.declarations import Metric
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.pair import Pair
@@ -14,6 +16,7 @@ from symgeo.core.space import Point
 from symgeo.manifold import Manifold
 from symgeo.numerics.evaluation import evaluate_formulas, holds, require_assumptions
 from symgeo.numerics.points import sample_points
+from symgeo.numerics.quadrature import Samples
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import Arc, BoundaryProblem
 from symgeo.tools.geodesics.connection import Coefficients
@@ -24,7 +27,7 @@ from symgeo.tools.geodesics.region import Region, is_periodic, periods
 from symgeo.tools.geodesics.tracing import Outcome, Trace, Walker
 from symgeo.tools.measurement import Measurement, Place, checked_digits, read_ends, require_conditions
 
-TRIALS = 4
+TRIALS, SIGN_BITS = 4, 512
 NUDGE = sp.Rational(1, 10**6)
 NO_CLOSED_FORM = "No closed form was found. Give two points to get a number."
 WHILE_INSIDE = "The formula holds where the geodesic stays in the domain."
@@ -119,7 +122,10 @@ def _require_positive(manifold: Manifold, point: Point | None) -> None:
     if not manifold.formula("metric").closed_form:
         return
     point = point or sample_points(manifold._model.space, 1)[0]
-    matrix = np.array(manifold.metric.xreplace(point).evalf(30).xreplace({sp.zoo: sp.nan}), dtype=complex).real
+    with ctx.workprec(SIGN_BITS):
+        balls = Samples().compile(list(manifold.metric.xreplace(point)), [])()
+    values = [float(ball) if ball.rad() < 1e-20 * (1 + abs(ball)) else np.nan for ball in balls]
+    matrix = np.reshape(values, manifold.metric.shape)
     if np.isfinite(matrix).all() and all(c.xreplace(point) for c in manifold.conditions()):
         units = np.sqrt(np.abs(matrix.diagonal())) + 1e-150
         if np.linalg.eigvalsh(matrix / np.outer(units, units)).min() < -1e-10:
@@ -130,7 +136,9 @@ def _holds_between(manifold: Manifold, pair: Pair, formula: sp.Expr, start: Poin
     if formula.xreplace(pair.point(start, end)).has(sp.nan, sp.zoo, sp.oo):
         return False
     trace = _trace(manifold, pair, formula, start, end)
-    if trace.outcome is Outcome.LEFT_DOMAIN:
+    # Only rounding leads out of an interval.
+    is_interval = len(pair.first) == 1 and not (manifold._model.space.assume or manifold.conditions())
+    if trace.outcome is Outcome.LEFT_DOMAIN and not is_interval:
         raise MathError(
             f"the geodesic between these points leaves the domain: it needs {trace.wall}. "
             "Widen the domain, or choose points that lie closer"
@@ -164,7 +172,11 @@ def _trace(manifold: Manifold, pair: Pair, formula: sp.Expr, start: Point, end: 
 
 def _numerical(manifold: Manifold, chart: Chart, start: Point, end: Point, digits: int) -> sp.Float:
     if len(chart.free) == 1 and manifold.formula("metric").closed_form:
-        return length_of_interval(manifold.metric, chart, start, end, digits)
+        # As it was written, a metric shows the quadrature its spikes, which the algebra may have multiplied out.
+        declared = manifold._model.declaration
+        return length_of_interval(
+            declared.matrix if isinstance(declared, Metric) else manifold.metric, chart, start, end, digits
+        )
     coefficients = Coefficients(manifold, chart, chart.region.walls(manifold.conditions()))
     problem = BoundaryProblem(coefficients, 0.0)
     coarse, fine = problem.between(*(np.array(chart.of(point), dtype=float) for point in (start, end)))
