@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symgeo.algebra import Field
+from symgeo.algebra.series import Undecided, limit
 from symgeo.core.assumptions import Ledger, open_ledger
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
@@ -13,11 +14,16 @@ from symgeo.core.functions import substitute
 from symgeo.core.space import Domain, Point, Space
 from symgeo.integrals import Diverges, integrate
 from symgeo.integrals.conditions import strongest
-from symgeo.integrals.convergence import Convergence, assume_convergence, assume_no_zeros, judge, written
+from symgeo.integrals.convergence import Convergence, Variables, assume_convergence, assume_no_zeros, judge, written
+from symgeo.integrals.pieces import SWITCHES
 from symgeo.integrals.verdicts import NEVER, UNDECIDED
 from symgeo.numerics.evaluation import holds
 
 INFINITE = Conditional(sp.oo)
+# An end is slow if the mass beyond x goes like a smaller power of x than this.
+SLOW_POWER = sp.Rational(1, 20)
+# The logarithm of the distance at which such an end is cut off.
+FAR = 100
 
 
 @dataclass(frozen=True)
@@ -100,5 +106,29 @@ def _written_out(task: Task) -> Conditional[sp.Expr]:
             divisors = Convergence(x, domain, task.space).unsolved(size)
             assume_no_zeros(divisors, task.variables, task.space, open_ledger())
         conditions += verdict.sorted_conditions
-    integrals = (written(integrand, task.variables) for integrand in task.integrands)
+    integrals = (_with_kinks_in_reach(integrand, task.variables) for integrand in task.integrands)
     return Conditional(task.offset + sp.Add(*integrals), tuple(conditions))
+
+
+def _with_kinks_in_reach(integrand: sp.Expr, variables: Variables) -> sp.Expr:
+    """Toward a slow end two densities may cross thousands of decades away, so there the variable becomes log x."""
+    (x, domain), *others = variables.items()
+    is_numeric = not (others or domain.free_symbols or integrand.free_symbols - {x})
+    if not is_numeric or domain.integer or domain.lower.is_infinite or not integrand.has(*SWITCHES):
+        return written(integrand, variables)
+    gap, u = sp.Dummy("t", positive=True), sp.Dummy("u", positive=True)
+    shifted, length = integrand.xreplace({x: domain.lower + gap}), domain.upper - domain.lower
+    unit = sp.S.One if length.is_infinite else length
+    ends, tails = {1: sp.S.Zero, -1: length}, []
+    for side in (1, -1) if length.is_infinite else (1,):
+        if _is_slow(gap * shifted, gap, ends[side], side):
+            ends[side] = unit * sp.exp(-side * FAR)
+            tails.append(sp.Integral((gap * shifted).xreplace({gap: unit * sp.exp(-side * u)}), (u, FAR, sp.oo)))
+    return sp.Add(sp.Integral(shifted, (gap, *ends.values())), *tails) if tails else written(integrand, variables)
+
+
+def _is_slow(mass: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int) -> bool:
+    try:
+        return bool(abs(limit(sp.log(sp.Abs(mass, evaluate=False)) / sp.log(x), x, end, side)) < SLOW_POWER)
+    except Undecided:
+        return False
