@@ -123,7 +123,8 @@ class _Grid:
         with np.errstate(all="ignore"):
             for axis, (centre, width) in enumerate(zip(self.centres, self.widths)):
                 along = t.reshape([-1 if i == axis else 1 for i in range(len(self.domains))])
-                x, weights = _rule(*self.bounds[axis](*self.values, *xs), along, step, centre, width)
+                lower, upper = self.bounds[axis](*self.values, *xs)
+                x, weights = _rule(lower, upper, along, step, centre, width)
                 us.append(centre + width * np.sinh(along))
                 xs.append(x)
                 volume = volume * weights

@@ -135,7 +135,7 @@ class Axis:
 
         def marginal(x: Ball) -> Ball:
             try:
-                return sum(abs(ball.mid()) for ball in rough(x)).log()
+                return sum((abs(ball.mid()) for ball in rough(x)), arb(0)).log()
             except Unsettled:
                 return arb.nan()
 

@@ -51,7 +51,7 @@ def compile_estimates(
     batches = [(list(group), _Batch(list(group.values()), limits, symbols)) for limits, group in groups.items()]
 
     def estimate(arguments: Sequence[Number], goal: int) -> Row:
-        found = {}
+        found: dict[sp.Expr, Ball] = {}
         for members, batch in batches:
             found |= dict(zip(members, batch.estimate(arguments, goal)))
         return [found[integral] for integral in integrals]

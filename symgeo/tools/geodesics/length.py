@@ -87,7 +87,8 @@ def _length(arc: Arc, metric: sp.Matrix, chart: Chart, start: Point, end: Point,
             u, du = ([coordinate(t.mid()).mid() for coordinate in row] for row in (curve, velocity))
         values = declared(*u)
         rates = [stretch * v for stretch, v in zip(values[n:], du)]
-        return abs(sum(g * a * b for g, (a, b) in zip(entries(*values[:n]), product(rates, rates)))).sqrt()
+        terms = (g * a * b for g, (a, b) in zip(entries(*values[:n]), product(rates, rates)))
+        return abs(sum(terms, arb(0))).sqrt()
 
     return integrate_function(speed, arb(-1), arb(1), bits)
 
