@@ -24,6 +24,7 @@ _HOMES = {
         "from_divergence",
         "from_regression",
         "from_random_variable",
+        "from_scipy",
     ],
     "symgeo.families.reading.shelf": ["recipes"],
     "symgeo.tools.batch": ["derive_all"],

@@ -26,6 +26,17 @@ def load(recipe: str | os.PathLike[str], settings: Mapping[Any, Any] | str | Non
     return Manifold(read_recipe(recipe, read_assignments(settings or {})))
 
 
+def from_scipy(law: Any, settings: Mapping[Any, Any] | str | None = None) -> Manifold:
+    """A law of `scipy.stats`: its name, the distribution, or a frozen one, whose values go to the constants.
+
+    `settings` fixes further constants or parameters, as in `load`.
+    """
+    from symgeo.families.reading.scipy_laws import shelved
+
+    path, constants = shelved(law)
+    return load(path, constants | read_assignments(settings or {}))
+
+
 def from_density(
     density: Any,
     variables: Symbols,

@@ -1,0 +1,9 @@
+name: Raised cosine
+density: (1 + cos(y))/(2*pi*scale)
+variables:
+  x: (loc - pi*scale, loc + pi*scale)
+parameters:
+  loc: real
+  scale: positive
+where:
+  y: (x - loc)/scale

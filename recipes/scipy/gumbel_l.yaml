@@ -1,0 +1,9 @@
+name: Gumbel, of minima
+density: exp(y - exp(y))/scale
+variables:
+  x: real
+parameters:
+  loc: real
+  scale: positive
+where:
+  y: (x - loc)/scale

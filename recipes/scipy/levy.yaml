@@ -1,0 +1,9 @@
+name: Lévy
+density: exp(-1/(2*y))/(sqrt(2*pi)*y^(3/2)*scale)
+variables:
+  x: (loc, oo)
+parameters:
+  loc: real
+  scale: positive
+where:
+  y: (x - loc)/scale

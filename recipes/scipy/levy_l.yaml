@@ -1,0 +1,9 @@
+name: Lévy, to the left
+density: exp(1/(2*y))/(sqrt(2*pi)*(-y)^(3/2)*scale)
+variables:
+  x: (-oo, loc)
+parameters:
+  loc: real
+  scale: positive
+where:
+  y: (x - loc)/scale

@@ -1,0 +1,10 @@
+name: Weibull, of minima
+density: c*y^(c - 1)*exp(-y^c)/scale
+variables:
+  x: (loc, oo)
+parameters:
+  c: positive
+  loc: real
+  scale: positive
+where:
+  y: (x - loc)/scale
