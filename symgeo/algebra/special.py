@@ -13,7 +13,7 @@ from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
 from symgeo.core.functions import Entry, Partial, Range, derivative, substitute
 from symgeo.core.functions.calculus import own_partial, placeholder, repeated
-from symgeo.core.functions.entry import Conditions
+from symgeo.core.functions.entry import Conditions, Recurrence
 from symgeo.core.functions.table import entry_for
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class Special:
         self.field = field
         self._values: dict[tuple[Entry, Arguments, Orders], Element] = {}
         self._atoms: dict[tuple[Any, ...], Element] = {}
+        self._kept: dict[Arguments, Entry] = {}
         self._anchors: dict[Element, Element] = {}
         self._erf: dict[Element, Element] = {field.zero: field.zero}
 
@@ -120,38 +121,61 @@ class Special:
             definition = entry.definition(*self._written(arguments))
             if definition is not None:
                 return self.field(definition)
-        shifted = self._shifted(entry, arguments, orders)
-        if shifted is None:
+        if (rest := self._by_complement(entry, arguments, orders)) is not None:
+            return rest
+        steps = (self._shifted(entry, recurrence, arguments, orders) for recurrence in entry.recurrences)
+        if (shifted := next((step for step in steps if step is not None), None)) is None:
             return self._generator(entry, arguments, orders)
         # Beyond one term, a recurrence hides the sign that the function is known to have.
-        if not any(orders) and _span(entry) > 1 and self._is_positive(entry, self._written(arguments)):
+        if (
+            not any(orders)
+            and _span(entry, entry.recurrences[0]) > 1
+            and self._is_positive(entry, self._written(arguments))
+        ):
             self.field.signs.learn(shifted)
         return shifted
 
     def _is_positive(self, entry: Entry, arguments: tuple[sp.Expr, ...]) -> bool:
         return any(_is_above_zero(known) and self._hold(known.when, {}) for known in entry.ranges(*arguments))
 
-    def _shifted(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element | None:
-        """The function by one step of its recurrence towards the anchor. None if it is there, or no step is safe."""
-        if not entry.recurrence:
+    def _by_complement(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element | None:
+        """The sum less the complement, if that was met at these arguments, or reduces further at a whole order."""
+        if not entry.complement or not (other := entry_for(entry.complement[0], len(arguments))):
             return None
-        place = entry.recurrence.place
-        z, span = arguments[place], _span(entry)
+        order, *rest = arguments
+        family = order - whole_part(order), *rest
+        kept = self._kept.setdefault(family, entry)
+        if not family[0]:
+            kept = min(entry, other, key=lambda either: either.recurrences[0].last_whole)
+        if kept is not other:
+            return None
+        formal = tuple(map(placeholder, range(len(arguments))))
+        whole = repeated(entry.complement[1](*formal), dict(zip(formal, orders)))
+        rest_of_it = self.evaluated(whole, dict(zip(formal, arguments))) - self._value(other, arguments, orders)
+        if not any(orders) and self._is_positive(entry, self._written(arguments)):
+            self.field.signs.learn(rest_of_it)
+        return rest_of_it
+
+    def _shifted(self, entry: Entry, recurrence: Recurrence, arguments: Arguments, orders: Orders) -> Element | None:
+        """The function by one step of its recurrence towards the anchor. None if it is there, or no step is safe."""
+        place = recurrence.place
+        z, span = arguments[place], _span(entry, recurrence)
         # One value may as well stand at a positive argument. Several start from the one without a whole part.
-        shift = whole_part(z) - (whole_part(self._anchor(z)) if span == 1 else 0)
+        start = whole_part(self._anchor(z)) if z != whole_part(z) else recurrence.last_whole
+        shift = whole_part(z) - (start if span == 1 else 0)
         if 0 <= shift < span or abs(shift) > LONGEST_SHIFT:
             return None
         formal = tuple(
             placeholder(i) if i == place or orders[i] or argument.rational is None else argument.to_sympy()
             for i, argument in enumerate(arguments)
         )
-        step = _step(entry, formal, orders, shift > 0)
+        step = _step(entry, recurrence, formal, orders, shift > 0)
         values = {symbol: argument for symbol, argument in zip(formal, arguments) if symbol.is_Symbol}
         if step is None or not self._hold(step.when, values):
             return None
-        if not (entry.recurrence.at_poles or self._evaluated(step.divisor, values).sign()):
+        if not (recurrence.at_poles or self.evaluated(step.divisor, values).sign()):
             return None
-        return self._evaluated(step.formula, values)
+        return self.evaluated(step.formula, values)
 
     def _anchor(self, z: Element) -> Element:
         """The one argument that stands for all z + integer."""
@@ -160,7 +184,7 @@ class Special:
             self._anchors[reduced] = next((w for w in (reduced, reduced + 1) if w.sign() == 1), z)
         return self._anchors[reduced]
 
-    def _evaluated(self, formula: sp.Expr, values: Mapping[sp.Symbol, Element]) -> Element:
+    def evaluated(self, formula: sp.Expr, values: Mapping[sp.Symbol, Element]) -> Element:
         """A formula in placeholders. Its arithmetic is done in the field, which is far quicker than in SymPy."""
         field = self.field
         if formula in values:
@@ -168,17 +192,17 @@ class Special:
         if formula.free_symbols.isdisjoint(values):
             return field(formula)
         if formula.is_Add or formula.is_Mul:
-            parts = [self._evaluated(part, values) for part in formula.args]
+            parts = [self.evaluated(part, values) for part in formula.args]
             return field.sum(parts) if formula.is_Add else field.product(parts)
         if formula.is_Pow and formula.exp.is_Integer:
-            return self._evaluated(formula.base, values) ** int(formula.exp)
-        if (call := Partial.of(formula)) and call.entry.recurrence:
-            arguments = tuple(self._evaluated(argument, values) for argument in call.arguments)
+            return self.evaluated(formula.base, values) ** int(formula.exp)
+        if (call := Partial.of(formula)) and call.entry.recurrences:
+            arguments = tuple(self.evaluated(argument, values) for argument in call.arguments)
             return self._value(call.entry, arguments, call.orders)
         return field(substitute(formula, dict(zip(values, self._written(tuple(values.values()))))))
 
     def _hold(self, conditions: Conditions, values: Mapping[sp.Symbol, Element]) -> bool:
-        return all(self._evaluated(c, values).sign() == 1 if isinstance(c, sp.Expr) else c for c in conditions)
+        return all(self.evaluated(c, values).sign() == 1 if isinstance(c, sp.Expr) else c for c in conditions)
 
     def _generator(self, entry: Entry, arguments: Arguments, orders: Orders, positive: bool = False) -> Element:
         key = entry, arguments, orders
@@ -255,18 +279,19 @@ def _carried_out(unevaluated: sp.Derivative) -> sp.Expr:
 
 
 @cache
-def _span(entry: Entry) -> int:
+def _span(entry: Entry, recurrence: Recurrence) -> int:
     """How many neighbouring values of the function give all the others."""
-    assert entry.recurrence and entry.arity
-    return len(entry.recurrence.weights(*map(placeholder, range(entry.arity)))) - 1
+    assert entry.arity
+    return len(recurrence.weights(*map(placeholder, range(entry.arity)))) - 1
 
 
 @cache
-def _step(entry: Entry, arguments: tuple[sp.Expr, ...], orders: Orders, from_below: bool) -> Step | None:
+def _step(
+    entry: Entry, recurrence: Recurrence, arguments: tuple[sp.Expr, ...], orders: Orders, from_below: bool
+) -> Step | None:
     """The recurrence solved for its highest term or its lowest, and differentiated. None if it plainly fails."""
-    assert entry.recurrence
-    recurrence, place = entry.recurrence, entry.recurrence.place
-    own = _span(entry) if from_below else 0
+    place = recurrence.place
+    own = _span(entry, recurrence) if from_below else 0
 
     def moved(k: int) -> tuple[sp.Expr, ...]:
         return (*arguments[:place], arguments[place] + k - own, *arguments[place + 1 :])

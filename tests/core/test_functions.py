@@ -128,9 +128,10 @@ def test_identities_and_ranges_hold(entry):
                 assert lower <= value <= upper if known.closed else lower < value < upper
 
 
-@pytest.mark.parametrize("entry", [entry for entry in TABLE if entry.recurrence], ids=lambda entry: entry.name)
-def test_recurrences_hold(entry):
-    recurrence = entry.recurrence
+@pytest.mark.parametrize(
+    ("entry", "recurrence"), [pytest.param(e, r, id=f"{e.name}-{r.place}") for e in TABLE for r in e.recurrences]
+)
+def test_recurrences_hold(entry, recurrence):
     arguments = [sp.Integer(2), b] if entry.function is sp.polygamma else symbols_of(entry)
     moving = arguments[recurrence.place]
     terms = [w * entry(*arguments).subs(moving, moving + k) for k, w in enumerate(recurrence.weights(*arguments))]

@@ -29,7 +29,7 @@ def _bessel(letter: str, words: str, below: int, above: int, **more: Any) -> Ent
         latex=head + "_{#1}",
         derivatives=lambda n, z: [None, (below * function(n - 1, z) + above * function(n + 1, z)) / 2],
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(0, lambda n, z: [below, -2 * (n + 1) / z, -above]),
+        recurrences=[Recurrence(0, lambda n, z: [below, -2 * (n + 1) / z, -above])],
         scripts=1,
         legend=((f"{name}(n, x)", head + "_{n}(x)"), f" is the {words}."),
         **more,

@@ -30,6 +30,7 @@ class Recurrence(NamedTuple):
     """Σ_k weights[k]·f(…, a + k, …) = rest, where a is the argument at `place`, counted from 0.
 
     `at_poles` says that an outer weight vanishes only at a pole of f, so that dividing by it loses no value.
+    `last_whole` is the whole number at which the other whole numbers end up.
     """
 
     place: int
@@ -37,6 +38,7 @@ class Recurrence(NamedTuple):
     rest: Callable[..., Any] = lambda *_: 0
     when: Callable[..., Conditions] = lambda *_: ()
     at_poles: bool = False
+    last_whole: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,9 @@ class Entry:
     as_logarithm: Callable[..., sp.Expr] | None = None
     # The arguments of the gamma functions above and below the line, if it is such a ratio.
     gamma_ratio: Callable[..., tuple[list[sp.Expr], list[sp.Expr]]] | None = None
-    recurrence: Recurrence | None = None
+    recurrences: Sequence[Recurrence] = ()
+    # Another function of the same arguments, and the sum of the two. The algebra keeps the one that it meets first.
+    complement: tuple[type, Callable[..., sp.Expr]] | None = None
     # The function in terms of itself at x/2 and (x + 1)/2, where x is its last argument. It serves to prove a zero.
     duplication: Callable[..., sp.Expr | None] | None = None
     ranges: Callable[..., Sequence[Range]] = lambda *_: ()

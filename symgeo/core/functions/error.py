@@ -145,7 +145,7 @@ ENTRIES = [
         latex=r"\mathrm{E}_{#1}",
         derivatives=lambda n, x: [None, -sp.expint(n - 1, x)],
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(0, lambda n, x: [x, n], rest=lambda n, x: sp.exp(-x), when=lambda n, x: [x]),
+        recurrences=[Recurrence(0, lambda n, x: [x, n], rest=lambda n, x: sp.exp(-x), when=lambda n, x: [x])],
         ranges=lambda n, x: [positive(x)],
         singularities=lambda n, x: [x],
         expansions={

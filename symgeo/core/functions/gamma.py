@@ -71,6 +71,15 @@ def _beta_slopes(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr, norm: A
     return [None, None, -at_lower, at_upper]
 
 
+def _beta_ends(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    at_lower, at_upper = (0 if x in (0, 1) else x**a * (1 - x) ** b for x in (lower, upper))
+    return sp.sympify(at_upper - at_lower)
+
+
+def _beta_ends_vanish(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> list[sp.Expr]:
+    return [a if lower == 0 else lower, b if upper == 1 else 1 - upper]
+
+
 def _beta_balls(regularised: int) -> Balls:
     def cuts(a: Any, b: Any, *ends: Any) -> list[Any]:
         # An end that is exactly 0 or 1 stays where it is.
@@ -148,7 +157,7 @@ ENTRIES = [
         spellings=("Gamma", "Γ"),
         largest_argument=LARGEST_FACTORIAL,
         gamma_ratio=lambda x: ([x], []),
-        recurrence=Recurrence(0, lambda x: [-x, 1], at_poles=True),
+        recurrences=[Recurrence(0, lambda x: [-x, 1], at_poles=True)],
         duplication=lambda x: 2 ** (x - 1) * sp.gamma(x / 2) * sp.gamma((x + 1) / 2) / sp.sqrt(sp.pi),
         expansions=exactly(lambda x: sp.exp(sp.loggamma(x, evaluate=False), evaluate=False), sp.oo)
         | exactly(lambda x: sp.gamma(x + 1) / x, 0),
@@ -248,12 +257,14 @@ ENTRIES = [
         derivatives=lambda n, x: [None, sp.polygamma(n + 1, x)],
         shorthands={"digamma": _psi, "psi": _psi, "ψ": _psi, "trigamma": lambda x: sp.polygamma(1, x)},
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(
-            1,
-            lambda n, x: [-1, 1],
-            rest=lambda n, x: (-1) ** n * sp.factorial(n) / x ** (n + 1),
-            when=lambda n, x: [n.is_Integer and n.is_nonnegative],
-        ),
+        recurrences=[
+            Recurrence(
+                1,
+                lambda n, x: [-1, 1],
+                rest=lambda n, x: (-1) ** n * sp.factorial(n) / x ** (n + 1),
+                when=lambda n, x: [n.is_Integer and n.is_nonnegative],
+            )
+        ],
         duplication=_polygamma_by_halves,
         ranges=lambda n, x: [positive(n.is_odd, n, x), negative(n.is_even, n, x)],
         expansions={sp.oo: _far_polygamma, 0: _near_polygamma},
@@ -278,7 +289,10 @@ ENTRIES = [
         latex=r"\Gamma",
         derivatives=lambda a, x: [None, -(x ** (a - 1)) * sp.exp(-x)],
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(0, lambda a, x: [-a, 1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
+        recurrences=[
+            Recurrence(0, lambda a, x: [-a, 1], lambda a, x: x**a * sp.exp(-x), lambda a, x: [x], last_whole=0)
+        ],
+        complement=(sp.lowergamma, lambda a, x: sp.gamma(a)),
         ranges=lambda a, x: [positive(x)],
         expansions={sp.oo: far_upper_gamma, 0: near_upper_gamma},
         expansions_in_order={sp.oo: lambda n, a, x: sp.gamma(a) - _high_lower_gamma(n, a, x)},
@@ -294,7 +308,8 @@ ENTRIES = [
         latex=r"\gamma",
         derivatives=lambda a, x: [None, x ** (a - 1) * sp.exp(-x)],
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(0, lambda a, x: [a, -1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x]),
+        recurrences=[Recurrence(0, lambda a, x: [a, -1], rest=lambda a, x: x**a * sp.exp(-x), when=lambda a, x: [x])],
+        complement=(sp.uppergamma, lambda a, x: sp.gamma(a)),
         ranges=lambda a, x: [positive(a, x)],
         expansions={sp.oo: lambda n, a, x: sp.gamma(a) - far_upper_gamma(n, a, x), 0: _near_lower_gamma},
         expansions_in_order={sp.oo: _high_lower_gamma},
@@ -310,6 +325,10 @@ ENTRIES = [
         balls=_beta_balls(0),
         latex=r"\mathrm{B}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, 1),
+        recurrences=[
+            Recurrence(0, lambda a, b, x, y: [a, -a - b], _beta_ends, _beta_ends_vanish),
+            Recurrence(1, lambda a, b, x, y: [-b, a + b], _beta_ends, _beta_ends_vanish),
+        ],
         expansions=_beta_expansions(lambda a, b: 1),
         ranges=lambda a, b, x, y: [positive(x, y - x, 1 - y), positive(x == 0, a, y, 1 - y)],
         legend=(
@@ -329,6 +348,7 @@ ENTRIES = [
         balls=_beta_balls(1),
         latex=r"\mathrm{I}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, sp.beta(a, b)),
+        definition=lambda a, b, x, y: sp.betainc(a, b, x, y) / sp.beta(a, b),
         expansions=_beta_expansions(sp.beta),
         ranges=lambda a, b, x, y: [Range(0, 1, [a, b, x, y - x, 1 - y]), Range(0, 1, [x == 0, a, b, y, 1 - y])],
         legend=(

@@ -70,7 +70,7 @@ ENTRIES = [
         derivatives=lambda s, a: [None, -s * sp.zeta(s + 1, a)],
         spellings=("ζ",),
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(1, lambda s, a: [1, -1], rest=lambda s, a: a**-s, when=lambda s, a: [a]),
+        recurrences=[Recurrence(1, lambda s, a: [1, -1], rest=lambda s, a: a**-s, when=lambda s, a: [a])],
         ranges=lambda s, a: [positive(s - 1, a)],
         expansions={sp.oo: lambda n, s, a: a ** (1 - s) / (s - 1) + hurwitz_tail(n, s, a)}
         | exactly(lambda s, a: a**-s + sp.zeta(s, a + 1), 0),
@@ -112,7 +112,7 @@ ENTRIES = [
         latex=r"\mathrm{H}",
         derivatives=lambda n, s: [s * sp.zeta(s + 1, n + 1), None],
         largest_argument=LARGEST_ORDER,
-        recurrence=Recurrence(0, lambda n, s: [-1, 1], rest=lambda n, s: (n + 1) ** -s, when=lambda n, s: [n + 1]),
+        recurrences=[Recurrence(0, lambda n, s: [-1, 1], rest=lambda n, s: (n + 1) ** -s, when=lambda n, s: [n + 1])],
         ranges=lambda n, s: [positive(n, s), positive(n.is_integer, n)],
         expansions=exactly(lambda n, s: sp.zeta(s) - sp.zeta(s, n + 1)),
         legend=_HARMONIC_NUMBERS,
