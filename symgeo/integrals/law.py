@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
 import sympy as sp
 
@@ -11,7 +11,7 @@ from symgeo.algebra import Element, Field
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.space import Space
 from symgeo.integrals.chart import Chart
-from symgeo.integrals.conditions import Unreduced, positivity, require, strongest
+from symgeo.integrals.conditions import Diverges, Unreduced, positivity, require, strongest
 from symgeo.integrals.explanation import Account, report
 from symgeo.integrals.kernels import Kernel
 from symgeo.integrals.orders import Variables, orders
@@ -37,11 +37,15 @@ def integrate(
 
 @dataclass(frozen=True)
 class _Term:
-    """One summand of an integral, and the route that it took in each variable, innermost first."""
+    """One summand of an integral, and the route that it took in each variable, innermost first.
+
+    If it was left to named integrals, `settle` tells them its value.
+    """
 
     value: Element
     conditions: Conditions = ()
     routes: tuple[Route, ...] = ()
+    settle: Callable[[Element], None] | None = None
 
 
 class Law:
@@ -59,6 +63,16 @@ class Law:
         found = [(part.share, term) for part, terms in by_part.items() for term in terms]
         conditions = strongest((c for _, term in found for c in term.conditions), self.field)
         return Conditional(self.field.dot([(share, term.value) for share, term in found]), conditions)
+
+    def settle_mass(self, mass: Element) -> None:
+        """Take the mass as given. It then stands in for an integral that had a name."""
+        terms = [(part, term) for part in self.parts for term in part.integral([], False)]
+        total = self.field.dot([(part.share, term.value) for part, term in terms])
+        for part, term in reversed(terms):
+            if term.settle and part.share == 1:
+                is_open = any(generator in self.field.names for generator in term.value.generators)
+                term.settle(term.value + mass - total if is_open else term.value)
+                total = mass if is_open else total
 
 
 class Part:
@@ -119,9 +133,10 @@ class _Level:
         if self._others:
             with suppress(Unreduced):
                 return self._search.find(lambda kernel: self._through(kernel, factors, False))
-        named = self._remainder.integral(self.log_weight.field.product(factors))
+        function = self.log_weight.field.product(factors)
+        named = self._remainder.integral(function)
         route = nearest if named.value else Route("symmetry", self._search.chart)
-        return [_Term(named.value, named.conditions, (route,))]
+        return [_Term(named.value, named.conditions, (route,), partial(self._remainder.settle, function))]
 
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[_Term]:
         require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")
@@ -139,8 +154,19 @@ class _Level:
         if kernel not in self._outer:
             self._outer[kernel] = _Level(kernel.log_scale, self._others, self.space, self.target)
         terms = self._outer[kernel].integral([value], closed)
-        return [_Term(term.value, conditions + term.conditions, (route, *term.routes)) for term in terms]
+        return [replace(term, conditions=conditions + term.conditions, routes=(route, *term.routes)) for term in terms]
 
     @cached_property
     def _remainder(self) -> Remainder:
-        return Remainder(self.log_weight, self.variables, self.space, self.target)
+        levels: dict[Element, _Level] = {}
+
+        def closed(variables: Variables, log_weight: Element, factor: Element) -> Element | None:
+            if log_weight not in levels:
+                levels[log_weight] = _Level(log_weight, variables, self.space, self.target)
+            try:
+                terms = levels[log_weight].integral([factor], True)
+            except (Unreduced, Diverges):
+                return None
+            return None if any(term.conditions for term in terms) else self.target.sum(term.value for term in terms)
+
+        return Remainder(self.log_weight, self.variables, self.space, self.target, closed)

@@ -1,7 +1,7 @@
 """What has no closed form: named integrals and sums, which are differentiated under the sign."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, partial
 
 import sympy as sp
 
@@ -14,6 +14,7 @@ from symgeo.integrals.chart import HALF_LINE, LINE, Chart, variable
 from symgeo.integrals.conditions import Diverges, strongest
 from symgeo.integrals.convergence import Convergence, assume_convergence, assume_no_zeros, judge, written
 from symgeo.integrals.named import IntegralFamily
+from symgeo.integrals.reduction import Reduction
 from symgeo.integrals.substitutions import substitutions
 from symgeo.integrals.verdicts import ALWAYS, NEVER, Verdict
 
@@ -21,7 +22,14 @@ from symgeo.integrals.verdicts import ALWAYS, NEVER, Verdict
 class Remainder(IntegralFamily[Element]):
     """Integrals against one weight, in variables whose limits do not move and which absorb what parameters they can."""
 
-    def __init__(self, log_weight: Element, variables: Mapping[sp.Symbol, Domain], space: Space, target: Field) -> None:
+    def __init__(
+        self,
+        log_weight: Element,
+        variables: Mapping[sp.Symbol, Domain],
+        space: Space,
+        target: Field,
+        closer: Callable[[Mapping[sp.Symbol, Domain], Element, Element], Element | None],
+    ) -> None:
         super().__init__(target)
         self._charts: list[Chart] = []
         others = dict(variables)
@@ -42,19 +50,45 @@ class Remainder(IntegralFamily[Element]):
         self._verdict, self._verdict_of_term = cache(self._new_verdict), cache(self._new_verdict_of_term)
         # For each member, the conditions of the quantity that first asked for it.
         self._granted: dict[Element, Conditions] = {}
+        # Those of the first integral, the mass, which every later one presupposes.
+        self._presupposed: Conditions | None = None
+        self._divisors = set(self._charts[-1].powers)
+        self._reduction = Reduction(moving, self._charts, space, target, partial(closer, self._ranges), self._converges)
 
     def integral(self, function: Element) -> Conditional[Element]:
-        for chart in self._charts:
-            function = chart.pull(function)
+        function = self._pulled(function)
         conditions = self._conditions(function)
+        if self._presupposed is None:
+            self._presupposed = () if self._moving(function) != 1 else conditions
         value = self._multiple(function, conditions) * self.target.adopt(self.field.powers.exp(self._scale))
         return Conditional(value, conditions)
+
+    def settle(self, function: Element, value: Element) -> None:
+        """Take this integral as given, so that no later result names it."""
+        self._values.clear()
+        self._reduction.restart(self._pulled(function), value / self.target.adopt(self.field.powers.exp(self._scale)))
+
+    def _pulled(self, function: Element) -> Element:
+        for chart in self._charts:
+            function = chart.pull(function)
+        return function
+
+    def _converges(self, function: Element) -> bool:
+        if not function or len(self._charts) > 1:
+            return not function
+        integrand = self._moving(function)
+        # A divisor that no result has would bring an assumption of its own.
+        if not all(factor in self._divisors or factor.sign() for factor in integrand.denominator()):
+            return False
+        verdict = self._verdict(integrand)
+        return bool(verdict.holds) and verdict.conditions <= {*(self._presupposed or ())}
 
     def _conditions(self, function: Element, granted: Conditions | None = None) -> Conditions:
         """Those for convergence. A derivative cannot add to the conditions that were `granted`, so it assumes more."""
         if not function:
             return ()
         integrand = self._moving(function)
+        self._divisors.update(integrand.denominator())
         verdict = self._verdict(integrand)
         if verdict == NEVER:
             raise Diverges(f"the {'sum' if self._charts[0].domain.integer else 'integral'} diverges")
@@ -109,20 +143,38 @@ class Remainder(IntegralFamily[Element]):
 
     def _multiple(self, function: Element, granted: Conditions) -> Element:
         """The integral as a multiple of a member, whose integrand has no constant factor."""
-        if not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors):
+        if self._is_odd(function):
             return self.target.zero
         integrand = self._moving(function)
         self._granted.setdefault(integrand, granted)
         return self.target.adopt(function / integrand) * self[integrand]
 
+    def _is_odd(self, function: Element) -> bool:
+        return not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors)
+
     def value(self, member: Element) -> Element:
+        rest, known = self._reduction.split(member)
+        if self._is_odd(rest):
+            return known
+        shorter = self._moving(rest)
+        is_better = shorter.size <= member.size and shorter != member and self._converges(shorter)
+        if not is_better:
+            return self._new_name(member)
+        self._granted.setdefault(shorter, self._granted[member])
+        if shorter not in self._values:
+            self._values[shorter] = self._new_name(shorter)
+        return known + self.target.adopt(rest / shorter) * self._values[shorter]
+
+    def _new_name(self, member: Element) -> Element:
         symbols = (member.symbols | self._log_weight.symbols) - set(self._variables)
         name = self.target.names.numbered("S" if self._charts[0].domain.integer else "I")
-        return self.named(member, name, lambda: written(*self._spelled(member)), symbols)
+        named = self.named(member, name, lambda: written(*self._spelled(member)), symbols)
+        self._reduction.record(member, named)
+        return named
 
     def derivative(self, member: Element, parameter: sp.Symbol) -> Element:
         self._refuse_moving_kink(member, parameter)
-        slope, granted = member.diff(parameter) + member * self._log_weight.diff(parameter), self._granted[member]
+        slope, granted = self._reduction.slope(member, parameter), self._granted[member]
         self._conditions(slope, granted)
         return self._multiple(slope, granted)
 

@@ -105,6 +105,8 @@ def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Elem
     if density.normalize:
         return mass
     _confirm(Conditional(mass.value * sign, mass.conditions), {})
+    if field.names.has_unknowns:
+        law.settle_mass(sign)
     return Conditional(sign, mass.conditions)
 
 

@@ -1,0 +1,61 @@
+"""Relations by parts: ∫ (w q)′ is the difference of two limits, for a q that is guessed from the atom to be removed."""
+
+from collections.abc import Callable, Iterator
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.series import Approach, Case, Undecided
+from symgeo.algebra.series.cases import SWINGS
+from symgeo.core.errors import MathError
+from symgeo.core.space import Space
+from symgeo.integrals.atoms import Vector, atoms
+from symgeo.integrals.basis import is_never_zero
+from symgeo.integrals.chart import LINE, Chart
+from symgeo.integrals.singularities import Singularities
+
+
+class ByParts:
+    """For the weight w = `weight`, which is that of the chart up to a constant."""
+
+    def __init__(
+        self, chart: Chart, weight: sp.Expr, space: Space, difficulty: Callable[[Element], tuple[int, ...]]
+    ) -> None:
+        self._chart, self._weight, self._difficulty = chart, weight, difficulty
+        u, domain, case = chart.u, chart.domain, Case.whole(space)
+        self._rate = chart.log_weight.diff(u)
+        self._ends = Approach(case, u, domain.lower, 1), Approach(case, u, domain.upper, -1)
+        self._singularities = Singularities(u, domain, space)
+
+    def lowering(self, atom: Element) -> Iterator[tuple[Element, Element, Vector]]:
+        """Each q with (w q)′/w and its atoms, of which the given one is the hardest."""
+        u, limit = self._chart.u, self._difficulty(atom)
+        allowed = {*atom.denominator(), *self._rate.denominator()}
+        rates = sorted(atoms(self._rate + atom.diff(u) / atom, [u]), key=self._difficulty, reverse=True)
+        for q in dict.fromkeys([*(atom / rate for rate in rates), atom * self._chart.variable]):
+            if all(f in allowed or (f.generator and f.sign()) for f in q.denominator()):
+                slope = q.diff(u) + q * self._rate
+                vector = atoms(slope, [u])
+                is_lower = all(self._difficulty(other) < limit for other in vector if other != atom)
+                if atom in vector and is_lower and is_never_zero(vector[atom]):
+                    yield q, slope, vector
+
+    def boundary(self, q: Element) -> sp.Expr | None:
+        """[w q] between the ends, if w q is smooth inside and both limits are proved to be finite."""
+        product = self._weight * q.to_sympy()
+        if not all(map(self._is_outside, self._singularities.of(product)[0])):
+            return None
+        limits = []
+        for end in self._ends:
+            try:
+                limit = end.limit(product)
+            except (Undecided, MathError, RecursionError):
+                return None
+            if not isinstance(limit, Element) or not limit.symbols.isdisjoint(SWINGS):
+                return None
+            limits.append(limit.to_sympy())
+        return limits[1] - limits[0]
+
+    def _is_outside(self, place: sp.Expr) -> bool:
+        domain = self._chart.domain
+        return domain != LINE and bool(place.is_nonpositive or place == domain.upper)
