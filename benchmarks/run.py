@@ -1,5 +1,7 @@
 """Measure symgeo beside its peers, and print the tables of docs/benchmarks.md."""
 
+from functools import partial
+
 import click
 import curvature
 import expectations
@@ -8,6 +10,8 @@ import own
 PARTS = {
     "curvature": curvature.report,
     "expectations": expectations.report,
+    "scipy": partial(expectations.shelf, "symgeo"),
+    "scipy-by-sympy": partial(expectations.shelf, "sympy"),
     "start-up": own.start_up,
     "recipes": own.recipes,
     "growth": own.growth,

@@ -116,6 +116,8 @@ def _cut(piece: Piece, test: Element) -> list[Piece]:
             return _cut(piece, margins[signs.index(None)])
         if -1 not in signs and (domain.integer or 0 not in signs):
             points.append(root.to_sympy())
+    if not points and (slope := factor.diff(x)).symbols.isdisjoint(piece.variables) and slope.sign() is None:
+        return _cut(piece, slope)
     if not points:
         raise _NoBorder(
             f"cannot find where {factor.to_sympy()} changes sign in {x}; "

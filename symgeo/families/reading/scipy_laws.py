@@ -21,16 +21,14 @@ def shelved(law: Any) -> tuple[Path, dict[str, Any]]:
         return scipy_path(law), {}
     from scipy import stats
 
-    family = getattr(law, "dist", law)
-    is_scalar_law = isinstance(family, stats.rv_continuous | stats.rv_discrete)
-    # Some laws share a class, and one carries the name of another.
-    names = [name for name, known in vars(stats).items() if is_scalar_law and type(known) is type(family)]
-    if not names:
+    kinds = (stats.rv_continuous, stats.rv_discrete)
+    family = law if isinstance(law, kinds) else getattr(law, "dist", None)
+    if not isinstance(family, kinds) or type(getattr(stats, str(family.name), None)) is not type(family):
         raise InputError(
             f"{shortened(type(law).__name__)} is not one of the named scalar laws of scipy.stats; "
             "give one as 'gamma', stats.gamma or stats.gamma(2), or use from_density"
         )
-    path = scipy_path(family.name if family.name in names else names[0])
+    path = scipy_path(family.name)
     return path, {} if family is law else _constants(law, path)
 
 
