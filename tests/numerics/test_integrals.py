@@ -64,6 +64,13 @@ KNOWN = {
     "many decades": (Integral(1 / x, (x, Rational(1, 10**30), 10**12)), 42 * log(10)),
     "spike in a finite range": (Integral(1 + normal(7, TINY**2), (x, 0, 100)), 101),
     "three close kinks": (Integral(sp.Heaviside((x - 300) * (x - 301) * (302 - x)), (x, 1, 10**4)), 300),
+    "distant cliff": (Integral(exp(x / 1000 - exp(x)), LINE), gamma(Rational(1, 1000))),
+    "logistic cliff": (Integral(exp(x / 500) / (1 + exp(x - 3000)), LINE), exp(6) * pi / sp.sin(pi / 500)),
+    "factored mixture": (
+        Integral((exp(x**2 + 10**4) + exp(200 * x)) * exp(-(x**2) - 10**4) * normal(0, 10**3), LINE),
+        1 + exp(Rational(-(10**4), 2 * 10**6 + 1)) / sqrt(2 * 10**6 + 1),
+    ),
+    "very far kink": (Integral(sp.Min(x ** Rational(1, 1000), 2) / x ** Rational(1002, 1000), (x, 1, oo)), 750),
     "complex inside": (Integral(abs(gamma(1 + sp.I * x)) ** 2, LINE), pi / 2),
     "slowest zeta": (Sum(k ** Rational(-1001, 1000), (k, 1, oo)), sp.zeta(Rational(1001, 1000))),
     "Bessel orders": (Sum(sp.besseli(k, 300) * k**2, (k, -oo, oo)), 300 * exp(300)),

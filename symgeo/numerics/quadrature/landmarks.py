@@ -21,7 +21,7 @@ from symgeo.numerics.quadrature.charts import Chart, Place, per_precision
 # Places and heights are exact balls, which compare as numbers do.
 Curve = Callable[[Ball], Ball]
 # Close steps about the middle and long ones far out, all off the round numbers at which formulas have poles.
-_OUTWARD = (0.23, 0.71, 1.23, 1.9, 2.7, 3.7, 5.1, 7.3, 11.1, 17.3, 29.1, 53.3, 131.0, 499.0)
+_OUTWARD = (0.23, 0.71, 1.23, 1.9, 2.7, 3.7, 5.1, 7.3, 11.1, 17.3, 29.1, 53.3, 131.0, 499.0, 9973.0, 1e7)
 GRID = tuple(sorted([*_OUTWARD, *(-1.03 * u for u in _OUTWARD)]))
 MILD_POWER = 4
 MOST_STEPS, MOST_SPLITS = 150, 120
@@ -80,8 +80,27 @@ def humps(nodes: Sequence[sp.Basic], integrands: Iterable[sp.Expr]) -> list[sp.E
     products += [(integrand,) for integrand in integrands]
     products += [(term,) for node in nodes if node.is_Add for term in node.args]
     products += [(node,) for node in nodes if isinstance(node, sp.exp) or (node.is_Pow and node.base.is_Add)]
+    products += [spread for node in nodes if node.is_Mul for spread in _with_each_term(node.args)]
     factors = dict.fromkeys(tuple(factor for factor in product if factor in steep) for product in products)
-    return [sp.Mul(*product, evaluate=False) for product in factors if product]
+    return [sp.Mul(*product, evaluate=False) for product in [*factors, *_cliffs(nodes, steep)] if product]
+
+
+def _with_each_term(factors: tuple[sp.Expr, ...]) -> Iterator[tuple[sp.Expr, ...]]:
+    """A sum of exponentials may have had their common factor taken out, and then no term shows its own peak."""
+    for factor in factors:
+        if factor.is_Add:
+            others = tuple(other for other in factors if other is not factor)
+            yield from ((*others, *sp.Mul.make_args(term)) for term in factor.args if term.has(sp.exp))
+
+
+def _cliffs(nodes: Sequence[sp.Basic], steep: set[sp.Basic]) -> Iterator[tuple[sp.Expr, ...]]:
+    """Products that peak where a factor falls off: exp(−t) at t = 1, and 1/(s + t) at t = s, for a steep t."""
+    for node in nodes:
+        is_divisor = node.is_Pow and node.base.is_Add and not node.exp.is_positive
+        inside = node.exp if isinstance(node, sp.exp) else node.base if is_divisor else sp.S.One
+        for term in sp.Add.make_args(inside):
+            if not steep.isdisjoint(sp.Mul.make_args(term)):
+                yield (term, sp.Pow(inside, -2, evaluate=False) if is_divisor else sp.exp(term, evaluate=False))
 
 
 def _is_steep(node: sp.Basic) -> bool:
@@ -124,7 +143,7 @@ def _bisected(curve: Curve, samples: list[tuple[Ball, Ball]]) -> Iterator[tuple[
         if not cells:
             return
         a, b = cells.popleft()
-        middle = ((a + b) / 2).mid()
+        middle = _toward(a, b, 0.5)
         if curve(a.union(b)).contains(0) and (value := _signed(curve, middle)):
             yield middle, value
             cells += [(a, middle), (middle, b)]
@@ -181,7 +200,7 @@ def _climb(height: Curve, a: Ball, b: Ball, c: Ball, drop: float) -> tuple[Ball,
     for _ in range(MOST_STEPS):
         trials = [*_around_vertex(a, b, c, top - left, top - right, drop), None]
         for trial in trials:
-            x = (b + GOLDEN_SECTION * ((c if c - b > b - a else a) - b) if trial is None else trial).mid()
+            x = _toward(b, c if c - b > b - a else a, GOLDEN_SECTION) if trial is None else trial.mid()
             if top - min(left, right) < drop or (trial is None and x == b):
                 return a, b, c
             if not a < x < c or x == b:
@@ -212,17 +231,26 @@ def _root(curve: Curve, a: Ball, b: Ball) -> Ball:
         return arb(0)
     at_a, at_b, x = _signed(curve, a), _signed(curve, b), a
     for _ in range(MOST_STEPS):
-        middle = ((a + b) / 2).mid()
+        middle = _toward(a, b, 0.5)
         at_middle = _signed(curve, middle)
         if not at_middle or not at_a * at_b < 0:
             return middle
         x = (middle + (middle - a) * at_a.sgn() * at_middle / (at_middle * at_middle - at_a * at_b).sqrt()).mid()
+        x = x if a < x < b else middle
         at_x, step = _signed(curve, x), abs(x) / arb(2) ** (ctx.prec - 3)
         if not at_x or middle in (a, b) or not _signed(curve, x - step) * _signed(curve, x + step) > 0:
             break
         samples = sorted([(a, at_a), (middle, at_middle), (x, at_x), (b, at_b)], key=lambda sample: sample[0])
         (a, at_a), (b, at_b) = next(pair for pair in pairwise(samples) if pair[0][1] * pair[1][1] < 0)
     return x
+
+
+def _toward(start: Ball, end: Ball, share: float) -> Ball:
+    """A share of the way, which is measured in decades if there are several."""
+    ratio = end / start
+    if ratio > 16 or 0 < ratio < 1 / 16:
+        return (start * ratio**share).mid()
+    return (start + share * (end - start)).mid()
 
 
 def _signed(curve: Curve, x: Ball) -> Ball:

@@ -17,6 +17,7 @@ from symgeo.numerics.quadrature.tally import MOST_BITS, Integrand, Row, Tally, U
 # Nodes come within e^-DEEPEST of zero, and of infinity. Any other end is limited by the bits that its nodes need.
 DEEPEST = 2.0**60
 MOST_PIECES = 40
+FAR_BEND, WIDEST_CORE = 20, 5000
 TOO_SLOW = "diverges, or converges too slowly to compute"
 
 
@@ -95,6 +96,9 @@ class _Piece:
         flanks = ((peak.place + side * peak.width, peak.width / 4) for peak in peaks for side in (-1, 1))
         inside = (x for x, margin in flanks if self.chart.holds(x - margin) and self.chart.holds(x + margin))
         reached = [self.chart.coordinate(x) for x in inside]
+        # A power of x changes its slope in u at the distance of the end from zero.
+        bends = (self.chart.coordinate(x) for end in self.chart.ends for x in (2 * end, end / 2) if self.chart.holds(x))
+        reached += [u for u in bends if FAR_BEND < abs(u) < WIDEST_CORE]
         if not reached or self.chart.has_lower == self.chart.has_upper:
             reached.append(0)
         return round(min(reached)), round(max(reached))
