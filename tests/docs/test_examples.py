@@ -49,7 +49,8 @@ def test_the_notebook_ends_in_a_picture():
 
 def test_the_catalogue_has_every_recipe():
     page = (ROOT / "docs" / "catalogue.md").read_text(encoding="utf-8").replace("\\", "")
-    assert re.findall(r"^## .*: (\S+)$", page, re.MULTILINE) == list(symgeo.recipes())
+    for pattern in (r"^## ([a-z]\S+)$", r"^\| \[(\S+)\]"):
+        assert re.findall(pattern, page, re.MULTILINE) == list(symgeo.recipes())
 
 
 def test_the_manual_states_the_limits_of_the_reader():
