@@ -130,15 +130,20 @@ def from_random_variable(
     variable: Any,
     parameters: Symbols | None = None,
     *,
+    support: Any = None,
     constants: Symbols = (),
     assume: Iterable[Any] = (),
     name: str = "",
 ) -> Manifold:
-    """A `sympy.stats` random variable. By default its parameters are its symbols that are not integers, in order."""
+    """A `sympy.stats` random variable. By default its parameters are its symbols that are not integers, in order.
+
+    `support` is a domain that replaces the law's own.
+    """
     from symgeo.families.reading.random_variables import described
 
-    keys, variables, symbols = described(variable)
+    law = described(variable, support)
     if parameters is None:
         fixed = {str(constant) for constant in ([constants] if isinstance(constants, sp.Basic) else constants)}
-        parameters = {s: domain for s, domain in symbols.items() if not s.is_integer and s.name not in fixed}
-    return Manifold(called_model(keys, variables, parameters, constants, assume, name))
+        parameters = {s: domain for s, domain in law.symbols.items() if not s.is_integer and s.name not in fixed}
+    relations = [*([assume] if isinstance(assume, str | sp.Basic) else assume), *law.assume]
+    return Manifold(called_model(law.keys, law.variables, parameters, constants, relations, name))

@@ -1,8 +1,12 @@
 """A `sympy.stats` random variable as the keys of a recipe."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import sympy as sp
+from sympy.stats import crv_types, drv_types
 from sympy.stats.crv import SingleContinuousPSpace
 from sympy.stats.drv import SingleDiscretePSpace
 from sympy.stats.frv import SingleFinitePSpace
@@ -11,26 +15,77 @@ from sympy.stats.rv import RandomSymbol
 from symgeo.core.errors import InputError
 from symgeo.core.names import unused_name
 
+# SymPy gives these laws the whole half-line.
+_SUPPORTS: dict[type, Callable[[Any], sp.Interval]] = {
+    crv_types.KumaraswamyDistribution: lambda law: sp.Interval(0, 1),
+    crv_types.FrechetDistribution: lambda law: sp.Interval(law.m, sp.oo),
+    crv_types.DavisDistribution: lambda law: sp.Interval(law.mu, sp.oo),
+}
+# What a law asks of its arguments and no assumption of a symbol can say.
+_BOUNDS: dict[type, Callable[[Any], list[sp.Rel]]] = {
+    crv_types.DavisDistribution: lambda law: [law.n > 1],
+    crv_types.TriangularDistribution: lambda law: _ascending(law.a, law.c, law.b),
+    crv_types.TrapezoidalDistribution: lambda law: _ascending(law.a, law.b, law.c, law.d),
+    drv_types.FlorySchulzDistribution: lambda law: [law.a > 0, law.a < 1],
+    drv_types.ZetaDistribution: lambda law: [law.s > 1],
+}
 
-def described(variable: Any) -> tuple[dict[str, Any], dict[sp.Symbol, Any], dict[sp.Symbol, Any]]:
-    """The source, the variable with its domain, and the symbols of the distribution in the order of its arguments."""
+
+@dataclass(frozen=True)
+class Described:
+    """`symbols` are those that the probabilities depend on, in the order of the law's arguments, with any domain."""
+
+    keys: dict[str, Any]
+    variables: dict[sp.Symbol, Any]
+    symbols: dict[sp.Symbol, Any]
+    assume: list[sp.Rel]
+
+
+def described(variable: Any, support: Any = None) -> Described:
     space = variable.pspace if isinstance(variable, RandomSymbol) else None
     if not isinstance(space, SingleContinuousPSpace | SingleDiscretePSpace | SingleFinitePSpace):
         raise InputError("give one scalar random variable from sympy.stats; for anything else, use from_density")
     law = space.distribution
     symbols: dict[sp.Symbol, Any] = {s: None for part in law.args for s in sorted(part.free_symbols, key=str)}
+    if all(symbol.is_integer for symbol in symbols):
+        raise InputError("the law has no real symbol to be a coordinate; give it one as an argument")
     # SymPy's discrete laws call their probability p, and no assumption of a symbol can bound it by 1.
     if not isinstance(space, SingleContinuousPSpace) and "p" in law._argnames and law.p.is_Symbol:
         symbols[law.p] = (0, 1)
     name = unused_name("x", {symbol.name for symbol in symbols})
+    assume = _BOUNDS[type(law)](law) if type(law) in _BOUNDS else []
     if isinstance(space, SingleFinitePSpace) and not law.is_symbolic:
-        return {"probabilities": list(law.dict.values())}, {}, symbols
+        if support is not None:
+            raise InputError("this law lists its outcomes, so it takes no `support`")
+        if not isinstance(law.dict, dict | sp.Dict):
+            raise InputError("the number of outcomes is a symbol; give the law an integer, or use from_density")
+        weights = list(law.dict.values())
+        return Described({"probabilities": weights}, {}, _used_in(weights, symbols), assume)
     if isinstance(space, SingleFinitePSpace):
-        x = sp.Symbol(name, integer=True)
-        mass = law.pmf(x)
-        mass = mass.args[0].expr if isinstance(mass, sp.Piecewise) else mass
-        return {"density": mass}, {x: sp.Range(law.low, law.high + 1)}, symbols
-    x = sp.Symbol(name, integer=True) if isinstance(space, SingleDiscretePSpace) else sp.Symbol(name, real=True)
-    if law.set.inf.is_nonnegative and not x.is_integer:
-        x = sp.Symbol(name, positive=True)
-    return {"density": law.pdf(x)}, {x: law.set}, symbols
+        x, stated = sp.Symbol(name, integer=True), sp.Range(law.low, law.high + 1)
+        density = law.pmf(x)
+        density = density.args[0].expr if isinstance(density, sp.Piecewise) else density
+    else:
+        stated = _SUPPORTS[type(law)](law) if type(law) in _SUPPORTS else law.set
+        if isinstance(space, SingleDiscretePSpace):
+            x = sp.Symbol(name, integer=True)
+        elif support is None and stated.inf.is_nonnegative:
+            x = sp.Symbol(name, positive=True)
+        else:
+            x = sp.Symbol(name, real=True)
+        density = law.pdf(x)
+    if support is None and isinstance(stated, sp.Interval) and not (stated.inf.is_infinite or stated.sup.is_infinite):
+        assume += _ascending(stated.inf, stated.sup)
+    domain = stated if support is None else support
+    return Described({"density": density}, {x: domain}, _used_in([density, stated], symbols), assume)
+
+
+def _ascending(*places: sp.Expr) -> list[sp.Rel]:
+    """Two of them may be the same on purpose, as in a triangle with a right angle."""
+    return [lower < upper for lower, upper in pairwise(places) if lower != upper]
+
+
+def _used_in(formulas: list[Any], symbols: dict[sp.Symbol, Any]) -> dict[sp.Symbol, Any]:
+    """The labels of outcomes, as heads and tails, are symbols too."""
+    used = sp.Tuple(*formulas).free_symbols
+    return {symbol: domain for symbol, domain in symbols.items() if symbol in used}
