@@ -17,6 +17,7 @@ from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart
 from symgeo.integrals.conditions import Unreduced
 from symgeo.integrals.substitutions import RULES, substitutions
 from symgeo.integrals.weights import ingredients, log_size
+from symgeo.numerics import compiled
 
 a, b = sp.symbols("a b", positive=True)
 m, p, x = sp.symbols("m p x", real=True)
@@ -79,6 +80,40 @@ def counting_member(rng):
     return weight, polynomial(rng, x, 3), Domain(sp.S(first + rng.randint(0, 2)), sp.S(last), integer=True)
 
 
+def lerch_member(rng):
+    weight, factor, last = rng.choice(
+        [
+            ((p / 2) ** x * (2 * x + b) ** -a, polynomial(rng, log(2 * x + b)) / (2 * x + b), sp.oo),
+            ((p / 2) ** x * x**-a, polynomial(rng, log(x)), sp.oo),
+            ((p / 2) ** x / (x + a), 1 / (x + 2) ** 2, sp.oo),
+            ((x + b) ** -a, polynomial(rng, log(x + b)), 50),
+            ((1 + a) ** x, 1, 45),
+            (1 / (x + a), 1 / (x + b), 60),
+        ]
+    )
+    return weight, factor * polynomial(rng, x), Domain(sp.S(rng.randint(1, 3)), sp.S(last), integer=True)
+
+
+def hypergeometric_term_member(rng):
+    gamma, psi = sp.gamma, sp.polygamma
+    weight, factor, last = rng.choice(
+        [
+            (a**x / gamma(x + b), psi(0, x + b) * psi(0, x + a), sp.oo),
+            ((p / 2) ** x * gamma(x + a) / gamma(x + 1), psi(rng.randint(1, 2), x + a + 1), sp.oo),
+            (a**x / gamma(2 * x + b), psi(1, 2 * x + b), sp.oo),
+            (a**x / gamma(x + 1), 1 / (x + b) ** 2, 35),
+            (gamma(x + a) * gamma(40 - x + b) / (gamma(x + 1) * gamma(41 - x)), psi(1, 40 - x + b), 40),
+        ]
+    )
+    return weight, factor * polynomial(rng, x), Domain(sp.S(rng.randint(0, 2)), sp.S(last), integer=True)
+
+
+def abel_member(rng):
+    z = rng.choice([p / 4 * exp(-p / 4), p / 5])
+    factor = polynomial(rng, x, 3) / (x + a) ** rng.randint(0, 3)
+    return z**x * (x + a) ** x / sp.factorial(x), factor, Domain(sp.S(rng.randint(0, 1)), integer=True)
+
+
 def polylog_member(rng):
     weight = rng.choice([1 - p * x, 1 + x, x + a]) ** -rng.randint(1, 3)
     return weight, polynomial(rng, log(x), 3) * polynomial(rng, x) / (x + 2) ** rng.randint(0, 1), UNIT
@@ -102,6 +137,9 @@ KERNEL_MEMBERS = {
     kernels.ReciprocalKernel: reciprocal_member,
     kernels.CircularKernel: circular_member,
     kernels.CountingKernel: counting_member,
+    kernels.LerchKernel: lerch_member,
+    kernels.HypergeometricTermKernel: hypergeometric_term_member,
+    kernels.AbelKernel: abel_member,
     kernels.PolylogKernel: polylog_member,
     kernels.HarmonicKernel: harmonic_member,
     kernels.StieltjesKernel: stieltjes_member,
@@ -160,7 +198,8 @@ def quadrature(function, variable, domain, point, kinks=()):
 
 
 def value_at(element, point):
-    return complex(element.to_sympy().xreplace(point).evalf(20))
+    with mpmath.workdps(30):
+        return complex(compiled.value_at(element.to_sympy(), point))
 
 
 def standard_chart(weight, factor, domain):

@@ -1,6 +1,7 @@
 """The hypergeometric series, and the functions of Legendre and Hermite."""
 
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import mpmath
@@ -9,7 +10,47 @@ import sympy as sp
 from symgeo.core.functions.balls import Balls, beyond_one, method
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive
 
+MOST_TERMS = 100_000
 _LEGEND = (("hyper(a, b, z)", r"{}_{p}F_{q}"), " is the generalised hypergeometric function, not regularised.")
+
+
+def _value(upper: list[Any], lower: list[Any], z: Any) -> Any:
+    is_endless = len(upper) == len(lower) + 1 > 2 and not any(map(mpmath.mp.isnpint, upper + lower))
+    if z == 1 and is_endless and mpmath.re(sum(lower) - sum(upper)) > 0:
+        return _at_one(upper, [*lower, 1])
+    return mpmath.hyper(upper, lower, z)
+
+
+def _at_one(upper: list[Any], lower: list[Any]) -> Any:
+    """The first terms, and the rest as t_k y(k), where y(k) − y(k + 1) t_(k+1)/t_k = 1 is solved in powers of 1/k.
+
+    mpmath extrapolates instead, which takes seconds.
+    """
+    bits = mpmath.mp.prec
+    count, length = bits + 8 * int(max(map(abs, upper + lower))), bits // 3 + 10
+    if count > MOST_TERMS:
+        return mpmath.hyper(upper, lower[:-1], 1)
+    for guard in (40, 40 + bits, 40 + 8 * bits):
+        with mpmath.workprec(bits + guard):
+            terms = [mpmath.mpf(1)]
+            for k in range(count):
+                terms.append(terms[-1] * mpmath.fprod(a + k for a in upper) / mpmath.fprod(b + k for b in lower))
+            ratio, residual = ([mpmath.mpf(i == 0) for i in range(length + 1)] for _ in range(2))
+            for a in (*upper, 1):
+                ratio = [now + a * before for now, before in zip(ratio, [0, *ratio])]
+            for b in lower:
+                ratio = list(accumulate(ratio, lambda before, now, b=b: now - b * before))
+            last = terms.pop()
+            for j in range(length):
+                coefficient = -residual[j] / ratio[1]
+                terms.append(last * coefficient * mpmath.mpf(count) ** (1 - j))
+                residual[j:] = [r + coefficient * q for r, q in zip(residual[j:], ratio[1:])]
+                ratio = list(accumulate(ratio[: length + 1 - j], lambda before, now: now - before))
+            total = mpmath.fsum(terms)
+            error = abs(terms[-1]) + abs(terms[-2]) + mpmath.ldexp(max(map(abs, terms)), 20 - bits - guard)
+        if error <= mpmath.ldexp(abs(total), -bits):
+            return +total
+    return mpmath.hyper(upper, lower[:-1], 1)
 
 
 @cache
@@ -24,17 +65,11 @@ def of_shape(p: int, q: int) -> Entry:
         raised = sp.hyper([a + 1 for a in upper], [b + 1 for b in lower], z)
         return [*[None] * (p + q), sp.Mul(*upper) / sp.Mul(*lower) * raised]
 
-    def series(*row: sp.Expr) -> sp.Expr:
-        upper, lower, z = parts(row)
-        k = sp.Dummy("k", integer=True, nonnegative=True)
-        ratio = sp.Mul(*(sp.rf(a, k) for a in upper)) / sp.Mul(*(sp.rf(b, k) for b in lower))
-        return sp.Sum(ratio * z**k / sp.factorial(k), (k, 0, sp.oo))
-
     return Entry(
         sp.hyper,
         p + q + 1,
-        value=lambda *row: mpmath.hyper(*parts(row)),
-        doubles=f"special.hyp{p}f1({{all}})" if q == 1 and p <= 2 else series,
+        value=lambda *row: _value(*parts(row)),
+        doubles=f"special.hyp{p}f1({{all}})" if q == 1 and p <= 2 else f"_hyper({p}, {{all}})",
         balls=Balls(
             lambda *row: row[-1].hypgeom(*parts(row)[:2]),
             lambda *row: [] if p <= q else beyond_one(*row) if p == q + 1 else [-row[-1]],

@@ -1,11 +1,14 @@
 """The kinds of integral that have a closed form. A new kind is one file here and one entry in `KERNELS`."""
 
+from symgeo.integrals.kernels.abel import AbelKernel
 from symgeo.integrals.kernels.bessel import CircularKernel, ReciprocalKernel
 from symgeo.integrals.kernels.beta import BetaKernel
 from symgeo.integrals.kernels.counting import CountingKernel
 from symgeo.integrals.kernels.gamma import GammaKernel
 from symgeo.integrals.kernels.gaussian import GaussianKernel
+from symgeo.integrals.kernels.hypergeometric_terms import HypergeometricTermKernel
 from symgeo.integrals.kernels.kernel import Kernel
+from symgeo.integrals.kernels.lerch import LerchKernel
 from symgeo.integrals.kernels.logarithmic import HarmonicKernel, PolylogKernel
 from symgeo.integrals.kernels.rational import RationalKernel
 from symgeo.integrals.kernels.stieltjes import StieltjesKernel
@@ -18,6 +21,9 @@ KERNELS: list[type[Kernel]] = [
     ReciprocalKernel,
     CircularKernel,
     CountingKernel,
+    LerchKernel,
+    HypergeometricTermKernel,
+    AbelKernel,
     PolylogKernel,
     HarmonicKernel,
     StieltjesKernel,

@@ -10,8 +10,7 @@ from symgeo.algebra.polynomial import Poly
 from symgeo.integrals.chart import Chart
 from symgeo.integrals.conditions import Diverges, Unreduced, require
 from symgeo.integrals.kernels.kernel import Kernel
-
-MOST_SKIPPED_TERMS = 40
+from symgeo.integrals.kernels.summands import MOST_SKIPPED_TERMS, log_ratio, rational_part
 
 
 class CountingKernel(Kernel):
@@ -23,11 +22,8 @@ class CountingKernel(Kernel):
         require(not chart.domain.lower.is_infinite, "the sum has no first term")
         field, k = self.field, chart.u
         self.first = field(chart.domain.lower)
-        whole = {f: int(n) for f, c in chart.powers.items() if (n := c.rational) and n > 0 and n.denominator == 1}
-        whole = {f: n for f, n in whole.items() if all(generator.expr == k for generator in chart.moving(f))}
-        self.cofactor = field.product(f**n for f, n in whole.items())
-        log_weight = chart.log_weight - field.sum(field.powers.log(f) * n for f, n in whole.items())
-        self._read_ratio(field.powers.exp(field.substitute(log_weight, {k: k + 1}) - log_weight))
+        self.cofactor, log_weight = rational_part(chart, chart.log_weight, poles=False)
+        self._read_ratio(field.powers.exp(log_ratio(chart, log_weight)))
         self.log_scale = field.substitute(log_weight, {k: chart.domain.lower})
         mass = self._mass()
         if self.first + self.c == 1:

@@ -144,6 +144,34 @@ def _lerch(z: float, s: float, a: float) -> float:
     return head + z**skipped.size * total if 1e-15 * size < 1e-8 * abs(total) else np.nan
 
 
+@np.vectorize(otypes=[float])
+def _hyper(p: int, *row: float) -> float:
+    """The series with p upper parameters. At z = 1 its tail is t_k y(k), with y expanded in powers of 1/k."""
+    upper, lower, z = np.array(row[:p], float), np.array([*row[p:-1], 1], float), row[-1]
+    ends = -upper[(upper <= 0) & (upper == np.floor(upper))]
+    at_one = z == 1 and upper.size == lower.size and not ends.size
+    count = ends.min() if ends.size else 40 + 8 * np.abs(row[:-1]).max(initial=0)
+    while count < 2**23 and np.isfinite(sum(row)):
+        k = np.arange(np.floor(count))[:, None]
+        terms = np.cumprod(np.append(1, z * np.prod(upper + k, axis=1) / np.prod(lower + k, axis=1)))
+        if at_one:
+            ratio, residual = np.append(np.poly(-np.append(upper, 1)), np.zeros(20))[:20], np.eye(20)[0]
+            for b in lower:
+                ratio = np.convolve(ratio, (-b) ** np.arange(20))[:20]
+            factor = 0.0 if ratio[1] < 0 else np.nan
+            for j in range(19):
+                coefficient = -residual[j] / ratio[1]
+                factor += coefficient * float(k.size) ** (1 - j)
+                residual[j:19] += coefficient * ratio[1 : 20 - j]
+                ratio = np.convolve(ratio, (-1.0) ** np.arange(20))[:20]
+            terms[-1] *= factor
+        size = np.abs(terms).sum()
+        if at_one or ends.size or not np.abs(terms[-1]) * count > 1e-16 * size:
+            return terms.sum() if 1e-16 * size < 1e-9 * abs(terms.sum()) else np.nan
+        count *= 4
+    return np.nan
+
+
 def _hermite(n: Any, x: Any) -> Any:
     n, x = _floats(n, x)
     natural = (n >= 0) & (n == np.floor(n))

@@ -1,0 +1,69 @@
+"""Weights z^j (j + v)^j / j! on the integers, against rational functions with a pole at −v.
+
+With z = T e^(−T), Lagrange's inversion gives Abel's series Σ v (j + v)^(j−1) z^j / j! = e^(vT) for T < 1.
+"""
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly
+from symgeo.integrals.chart import Chart
+from symgeo.integrals.conditions import Reach, Unreduced, require
+from symgeo.integrals.kernels.kernel import Kernel
+from symgeo.integrals.kernels.summands import partial_fractions, rational_part, value_at
+
+
+class AbelKernel(Kernel):
+    name = "the kernel of Abel's series"
+    intervals = ()
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(chart.domain.upper.is_infinite and not chart.domain.lower.is_infinite, "the sum is not one-sided")
+        field, log = self.field, self.field.powers.log
+        logarithms = [g for g in chart.moving(chart.log_weight) if g.function is sp.log]
+        bases = [g.argument for g in logarithms if chart.log_weight.partial(g).diff(chart.u) == 1]
+        if len(bases) != 1 or not bases[0] or (line := chart.polynomial(bases[0])).degree != 1:
+            raise Unreduced("the weight has no factor (k + v)^k", reach=Reach.EXPONENT)
+        self.first, self.shift = field(chart.domain.lower), line[0] / line[1]
+        # A law without its first term is summed from one step further back, if its base is positive there.
+        origins = [origin for origin in (self.first, self.first - 1) if (origin + self.shift).sign() == 1]
+        for self.origin in origins:
+            index = self.u - self.origin
+            own = index * log(self.u + self.shift) - log(field.special.gamma(index + 1))
+            self.cofactor, rest = rational_part(chart, chart.log_weight - own, poles=True)
+            poles = [f for f in self.cofactor.denominator() if not chart.is_free(f / (self.u + self.shift))]
+            if all(map(chart.is_free, poles)) and (exponent := Poly.read(rest, chart.u)) and exponent.degree == 1:
+                self.log_tree = self._log_tree(exponent[1])
+                self.tree, self.v = field.powers.exp(self.log_tree), self.origin + self.shift
+                self.log_scale = exponent(self.origin)
+                return
+        raise Unreduced("the weight is not a term of Abel's series")
+
+    def _log_tree(self, log_z: Element) -> Element:
+        """log T, where the weight shows T: it is what has no logarithm in log T − T."""
+        field = self.field
+        logarithms = [g for g in log_z.generators if g.function is sp.log]
+        tree = field.dot((field.element(g), log_z.partial(g)) for g in logarithms) - log_z
+        if tree.sign() == 1 and field.powers.log(tree) - tree == log_z:
+            return log_z + tree
+        return log_z - field(sp.LambertW(-field.powers.exp(log_z).to_sympy()))
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        function *= self.cofactor
+        powers = partial_fractions(self.chart, function, self.shift)
+        require(all(power.shift == self.shift for power in powers), "the summand has a pole away from the weight's")
+        positive.append(1 - self.tree)
+        total = self.field.dot((power.coefficient, self._moment(power.exponent, self.v)) for power in powers)
+        head = value_at(self.chart, function, self.origin) if self.origin != self.first else self.field.zero
+        return total * self.field.powers.exp(self.v * self.tree) - head
+
+    def _moment(self, n: int, v: Element) -> Element:
+        """e^(−vT) Σ (j + v)^(j+n) z^j / j!."""
+        if n < -1:
+            return (self._moment(n + 1, v) - self.tree * self._moment(n + 1, v + 1)) / v
+        # As a polynomial in y = 1/(1 − T), on which z d/dz acts as y²(y − 1) d/dy.
+        moment = Poly.of(self.field, 1 / v)
+        for _ in range(n + 1):
+            moment = moment * Poly.of(self.field, 0, v) + moment.slope() * Poly.of(self.field, 0, 0, -1, 1)
+        return moment(1 / (1 - self.tree))
