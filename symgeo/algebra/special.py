@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symgeo.algebra.contiguous import Contiguous
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
 from symgeo.core.functions import Entry, Partial, Range, derivative, substitute
@@ -38,6 +39,7 @@ class Special:
         self._values: dict[tuple[Entry, Arguments, Orders], Element] = {}
         self._atoms: dict[tuple[Any, ...], Element] = {}
         self._kept: dict[Arguments, Entry] = {}
+        self._contiguous = Contiguous()
         self._anchors: dict[Element, Element] = {}
         self._erf: dict[Element, Element] = {field.zero: field.zero}
 
@@ -117,6 +119,10 @@ class Special:
         return self._values[key]
 
     def _reduced(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element:
+        if entry.function is sp.hyper:
+            lowered = self._contiguous.lowered(Partial(entry, self._written(arguments), orders), arguments)
+            if lowered is not None:
+                return self.field(lowered)
         if entry.definition and not any(orders):
             definition = entry.definition(*self._written(arguments))
             if definition is not None:

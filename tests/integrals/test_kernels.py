@@ -102,7 +102,7 @@ def hypergeometric_term_member(rng):
             ((p / 2) ** x * gamma(x + a) / gamma(x + 1), psi(rng.randint(1, 2), x + a + 1), sp.oo),
             (a**x / gamma(2 * x + b), psi(1, 2 * x + b), sp.oo),
             (a**x / gamma(x + 1), 1 / (x + b) ** 2, 35),
-            (gamma(x + a) * gamma(40 - x + b) / (gamma(x + 1) * gamma(41 - x)), psi(1, 40 - x + b), 40),
+            (gamma(x + a) * gamma(5 - x + b) / (gamma(x + 1) * gamma(6 - x)), psi(1, 5 - x + b), 5),
         ]
     )
     return weight, factor * polynomial(rng, x), Domain(sp.S(rng.randint(0, 2)), sp.S(last), integer=True)

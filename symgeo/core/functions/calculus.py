@@ -26,7 +26,7 @@ class Partial(NamedTuple):
 
     @classmethod
     def of(cls, node: sp.Basic) -> "Partial | None":
-        """Reads a call, or a `Derivative` of one by whole arguments, or a `Subs` of that."""
+        """Reads a call, or a `Derivative` of one by arguments less whole numbers, or a `Subs` of that."""
         if entry := entry_of(node):
             arguments = arguments_of(node)
             return cls(entry, arguments, (0,) * len(arguments))
@@ -37,9 +37,10 @@ class Partial(NamedTuple):
             return inner._replace(arguments=tuple(substitute(argument, images) for argument in inner.arguments))
         orders = list(inner.orders)
         for variable, count in node.variable_count:
-            if not (count.is_Integer and inner._stands_alone(variable)):
+            holders = [i for i, argument in enumerate(inner.arguments) if variable in argument.free_symbols]
+            if not (count.is_Integer and len(holders) == 1 and (inner.arguments[holders[0]] - variable).is_Integer):
                 return None
-            orders[inner.arguments.index(variable)] += int(count)
+            orders[holders[0]] += int(count)
         return inner._replace(orders=tuple(orders))
 
     def expression(self) -> sp.Expr:
@@ -73,15 +74,19 @@ class Partial(NamedTuple):
         return holders == [argument]
 
     def _unevaluated(self, places: list[int]) -> sp.Expr:
-        variables, images = list(self.arguments), {}
+        row, counts = list(self.arguments), {}
+        images: dict[sp.Symbol, sp.Expr] = {}
         for place in places:
-            if not self._stands_alone(self.arguments[place]):
-                is_taken = any(argument.has(placeholder(place)) for argument in self.arguments)
-                variables[place] = sp.Dummy(f"eta_{place + 1}") if is_taken else placeholder(place)
-                images[variables[place]] = self.arguments[place]
-        call = self.entry(*variables)
-        counts = {variables[place]: self.orders[place] for place in places}
-        if entry_of(call) is not self.entry or set(arguments_of(call)) != set(variables):
+            variable = argument = self.arguments[place]
+            if not self._stands_alone(argument):
+                is_taken = any(other.has(placeholder(place)) for other in self.arguments)
+                variable = sp.Dummy(f"eta_{place + 1}") if is_taken else placeholder(place)
+                # Subs confuses variables whose values agree: ∂₁²∂₂f(a, a) would equal ∂₁∂₂²f(a, a).
+                offset = next(n for n in range(len(places)) if argument - n not in images.values())
+                row[place], images[variable] = variable + offset, argument - offset
+            counts[variable] = self.orders[place]
+        call = self.entry(*row)
+        if entry_of(call) is not self.entry or set(arguments_of(call)) != set(row):
             # SymPy knew a simpler form, as ζ(s) for Li_s(1).
             return substitute(repeated(call, counts), images)
         unevaluated = sp.Derivative(call, *counts.items())

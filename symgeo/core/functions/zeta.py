@@ -110,7 +110,7 @@ ENTRIES = [
         doubles="_harmonic({0}, {1})",
         balls=_HARMONIC,
         latex=r"\mathrm{H}",
-        derivatives=lambda n, s: [s * sp.zeta(s + 1, n + 1), None],
+        derivatives=lambda n, s: [s * (sp.zeta(s + 1) - sp.harmonic(n, s + 1)), None],
         largest_argument=LARGEST_ORDER,
         recurrences=[Recurrence(0, lambda n, s: [-1, 1], rest=lambda n, s: (n + 1) ** -s, when=lambda n, s: [n + 1])],
         ranges=lambda n, s: [positive(n, s), positive(n.is_integer, n)],
