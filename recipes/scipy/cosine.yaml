@@ -1,5 +1,5 @@
 name: Raised cosine
-density: (1 + cos(y))/(2*pi*scale)
+density: cos(y/2)^2/(pi*scale)
 variables:
   x: (loc - pi*scale, loc + pi*scale)
 parameters:

@@ -1,6 +1,6 @@
 name: Kappa, of four parameters
 description: Neither h nor k is 0.
-density: Piecewise((0, t <= 0), (t^(1/k - 1)*u^(1/h - 1)/scale, u > 0), (0, True))
+density: Piecewise((0, t <= 0), (t^(1/k - 1)*u^(1/h - 1)/scale, (h < 0) | (y > (1 - abs(h)^(-k))/k)), (0, True))
 variables:
   x: real
 parameters:

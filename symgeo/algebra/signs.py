@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # The steps that one question may take, the terms of a polynomial worth a try, and the points that prune.
 STEPS, LONGEST, POINTS = 150, 300, 14
 HIGHEST_DEGREE, MOST_CASES = 16, 5
+# Questions within questions. Each takes some fifteen of Python's thousand frames.
+DEEPEST = 40
 SWITCHES = (
     sp.sign,
     sp.Abs,
@@ -117,6 +119,8 @@ class Signs:
             return sign > 0
         if element in self._pending or self._whole._steps <= 0 or element.size > LONGEST:
             return False
+        if len(self._pending) >= DEEPEST:
+            return False
         if self._is_refuted(element):
             self._proved[element, strictly] = False
             return False
@@ -164,6 +168,11 @@ class Signs:
         """Factors of known sign are set aside, and the product of the others is one polynomial to prove."""
         constant, factors = element.factors()
         rest = self.field(1 if constant > 0 else -1)
+        # f·sign(f) is positive, and a search for the sign of f has failed before.
+        for switch in (g for g in element.generators if g.function is sp.sign and g.argument is not None):
+            pair = (self.field.element(switch), switch.argument)
+            if all(factors.get(factor, 0) % 2 for factor in pair):
+                factors = {factor: power for factor, power in factors.items() if factor not in pair}
         for factor, power in factors.items():
             if power % 2 == 0 and not (strictly and power > 0 and self.may_vanish(factor)):
                 continue
