@@ -5,6 +5,7 @@ from functools import cached_property
 from math import inf
 
 import sympy as sp
+from sympy.functions.special.bessel import BesselBase
 
 from symgeo.algebra import Element, Field, Generator
 from symgeo.algebra.polynomial import Poly
@@ -98,6 +99,11 @@ class Chart:
         A mixture of normal laws has one. No substitution makes both exponentials powers of one variable.
         """
         return [factor for factor in self.powers if self._is_tangled(factor)]
+
+    @cached_property
+    def has_bessel_factor(self) -> bool:
+        """No substitution takes a Bessel function out of the weight."""
+        return any(isinstance(g.expr, BesselBase) for factor in self.powers for g in self.moving(factor))
 
     def _is_tangled(self, factor: Element) -> bool:
         if any(g.function is not sp.exp for g in self.moving(factor)):

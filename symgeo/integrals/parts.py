@@ -30,10 +30,12 @@ class ByParts:
     def lowering(self, atom: Element) -> Iterator[tuple[Element, Element, Vector]]:
         """Each q with (w q)′/w and its atoms, of which the given one is the hardest."""
         u, limit = self._chart.u, self._difficulty(atom)
+        if not self._is_smooth(atom):
+            return
         allowed = {*atom.denominator(), *self._rate.denominator()}
         rates = sorted(atoms(self._rate + atom.diff(u) / atom, [u]), key=self._difficulty, reverse=True)
         for q in dict.fromkeys([*(atom / rate for rate in rates), atom * self._chart.variable]):
-            if all(f in allowed or (f.generator and f.sign()) for f in q.denominator()):
+            if all(f in allowed or (f.generator and f.sign()) for f in q.denominator()) and self._is_smooth(q):
                 slope = q.diff(u) + q * self._rate
                 vector = atoms(slope, [u])
                 is_lower = all(self._difficulty(other) < limit for other in vector if other != atom)
@@ -41,10 +43,8 @@ class ByParts:
                     yield q, slope, vector
 
     def boundary(self, q: Element) -> sp.Expr | None:
-        """[w q] between the ends, if w q is smooth inside and both limits are proved to be finite."""
+        """[w q] between the ends, if both limits are proved to be finite."""
         product = self._weight * q.to_sympy()
-        if not all(map(self._is_outside, self._singularities.of(product)[0])):
-            return None
         limits = []
         for end in self._ends:
             try:
@@ -55,6 +55,10 @@ class ByParts:
                 return None
             limits.append(limit.to_sympy())
         return limits[1] - limits[0]
+
+    def _is_smooth(self, factor: Element) -> bool:
+        places, unsolved = self._singularities.of(self._weight * factor.to_sympy())
+        return not unsolved and all(map(self._is_outside, places))
 
     def _is_outside(self, place: sp.Expr) -> bool:
         domain = self._chart.domain

@@ -52,7 +52,7 @@ class Remainder(IntegralFamily[Element]):
         self._granted: dict[Element, Conditions] = {}
         # Those of the first integral, the mass, which every later one presupposes.
         self._presupposed: Conditions | None = None
-        self._divisors = set(self._charts[-1].powers)
+        self._assumed_divisors: set[sp.Expr] = set()
         self._reduction = Reduction(moving, self._charts, space, target, partial(closer, self._ranges), self._converges)
 
     def integral(self, function: Element) -> Conditional[Element]:
@@ -78,7 +78,7 @@ class Remainder(IntegralFamily[Element]):
             return not function
         integrand = self._moving(function)
         # A divisor that no result has would bring an assumption of its own.
-        if not all(factor in self._divisors or factor.sign() for factor in integrand.denominator()):
+        if not self._unsolved(integrand.to_sympy()) <= self._assumed_divisors:
             return False
         verdict = self._verdict(integrand)
         return bool(verdict.holds) and verdict.conditions <= {*(self._presupposed or ())}
@@ -88,7 +88,6 @@ class Remainder(IntegralFamily[Element]):
         if not function:
             return ()
         integrand = self._moving(function)
-        self._divisors.update(integrand.denominator())
         verdict = self._verdict(integrand)
         if verdict == NEVER:
             raise Diverges(f"the {'sum' if self._charts[0].domain.integer else 'integral'} diverges")
@@ -106,15 +105,22 @@ class Remainder(IntegralFamily[Element]):
         terms, below = integrand.separate(self._variables)
         divisor = sp.Mul(*(factor.to_sympy() ** power for factor, power in below.items()))
         monomials = [sp.Mul(*(g.expr**power for g, power in monomial)) for monomial in terms]
-        if all(self._verdict_of_term(monomial / divisor) == ALWAYS for monomial in monomials):
+        # A divisor that was cleared of its roots has zeros, which only the whole numerator cancels.
+        is_plain = not (extra := self._unsolved(1 / divisor)) or extra <= self._unsolved(integrand.to_sympy())
+        if is_plain and all(self._verdict_of_term(monomial / divisor) == ALWAYS for monomial in monomials):
             return ALWAYS
         return self._verdict_of_term(integrand.to_sympy())
 
     def _new_verdict_of_term(self, term: sp.Expr) -> Verdict:
         integrand = self._weighted(term)
-        divisors = [divisor.xreplace(self._names) for divisor in self._convergence.unsolved(integrand)]
+        unsolved = self._convergence.unsolved(integrand)
+        self._assumed_divisors.update(unsolved)
+        divisors = [divisor.xreplace(self._names) for divisor in unsolved]
         assume_no_zeros(divisors, self._named_ranges, self._space, self.target.ledger)
         return self._convergence.verdict(integrand)
+
+    def _unsolved(self, term: sp.Expr) -> set[sp.Expr]:
+        return set(self._convergence.unsolved(self._weighted(term)))
 
     def _weighted(self, term: sp.Expr) -> sp.Expr:
         return sp.Mul(self._weight_formula, term, evaluate=False)

@@ -19,7 +19,7 @@ Move = tuple[Domain, *tuple[Callable[[sp.Expr], sp.Expr], ...]]
 
 def substitutions(chart: Chart) -> Iterator[list[Chart]]:
     """Each item is a list of charts whose integrals add up to the chart's own."""
-    if chart.domain.integer:
+    if chart.domain.integer or chart.has_bessel_factor:
         return
     features, seen, v = _Features(chart), set(), sp.Dummy()
     for name, rule in RULES.items():
