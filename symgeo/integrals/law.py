@@ -138,6 +138,14 @@ class _Level:
         route = nearest if named.value else Route("symmetry", self._search.chart)
         return [_Term(named.value, named.conditions, (route,), partial(self._remainder.settle, function))]
 
+    def always_closed(self, factors: Sequence[Element]) -> Element | None:
+        """The integral, if kernels close it with no condition."""
+        try:
+            terms = self.integral(factors, True)
+        except (Unreduced, Diverges):
+            return None
+        return None if any(term.conditions for term in terms) else self.target.sum(term.value for term in terms)
+
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[_Term]:
         require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")
         positive: list[Element] = []
@@ -163,10 +171,9 @@ class _Level:
         def closed(variables: Variables, log_weight: Element, factor: Element) -> Element | None:
             if log_weight not in levels:
                 levels[log_weight] = _Level(log_weight, variables, self.space, self.target)
-            try:
-                terms = levels[log_weight].integral([factor], True)
-            except (Unreduced, Diverges):
-                return None
-            return None if any(term.conditions for term in terms) else self.target.sum(term.value for term in terms)
+            return levels[log_weight].always_closed([factor])
 
-        return Remainder(self.log_weight, self.variables, self.space, self.target, closed)
+        remainder = Remainder(self.log_weight, self.variables, self.space, self.target, closed)
+        if not self._others and (mass := self.always_closed([])):
+            remainder.settle(self.log_weight.field.one, mass)
+        return remainder

@@ -42,11 +42,15 @@ class ByParts:
                 if atom in vector and is_lower and is_never_zero(vector[atom]):
                     yield q, slope, vector
 
-    def boundary(self, q: Element) -> sp.Expr | None:
-        """[w q] between the ends, if both limits are proved to be finite."""
+    def boundary(self, q: Element, converges: Callable[[Element], bool]) -> sp.Expr | None:
+        """[w q] between the ends, if both limits are proved to be finite. The integral of (w q)′ must converge."""
         product = self._weight * q.to_sympy()
-        limits = []
+        limits: list[sp.Expr] = []
         for end in self._ends:
+            # It has a limit, and far out no other than zero lets its own integral converge.
+            if end.end.is_infinite and converges(q):
+                limits.append(sp.S.Zero)
+                continue
             try:
                 limit = end.limit(product)
             except (Undecided, MathError, RecursionError):

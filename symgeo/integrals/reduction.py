@@ -8,7 +8,7 @@ import sympy as sp
 from symgeo.algebra import Element, Field
 from symgeo.core.space import Space
 from symgeo.integrals.atoms import Vector, atoms, difficulty
-from symgeo.integrals.basis import Basis
+from symgeo.integrals.basis import Basis, is_never_zero
 from symgeo.integrals.chart import Chart
 from symgeo.integrals.parts import ByParts
 
@@ -41,10 +41,10 @@ class Reduction:
         self._weights: set[Element] = set()
         self._basis = Basis(target, self._difficulty)
 
-    def split(self, function: Element) -> tuple[Element, Element]:
-        """An integrand that no relation shortens, and the integral of what the function has beyond it."""
+    def split(self, function: Element) -> tuple[list[Element], Element]:
+        """Integrands that no relation shortens, and the integral of what the function has beyond their sum."""
         if function.size > LONGEST_INTEGRAND:
-            return function, self._target.zero
+            return [function], self._target.zero
         self._has_kernel &= function != 1
         vector = atoms(function, self._variables)
         while len(self._charts) == 1 and len(self._relations) < MOST_ATOMS and (rest := self._basis.rest(vector)):
@@ -56,7 +56,11 @@ class Reduction:
             if relation:
                 self._basis.add(*relation)
         rest, known = self._basis.split(vector)
-        return self._field.dot(rest.items()), known
+        # Under a name of its own, a polynomial that gives no row would be one more than the moments that it is made of.
+        is_polynomial = not any(any(self._difficulty(atom)[:2]) for atom in rest)
+        if is_polynomial and not any(map(is_never_zero, rest.values())) and all(map(self._converges, rest)):
+            return [atom * coefficient for atom, coefficient in rest.items()], known
+        return [self._field.dot(rest.items())], known
 
     def record(self, function: Element, value: Element) -> None:
         if function.size <= LONGEST_INTEGRAND and self._converges(function):
@@ -100,7 +104,7 @@ class Reduction:
 
     def _by_parts(self, atom: Element) -> tuple[Vector, Element] | None:
         for q, slope, vector in () if self._charts[0].domain.integer else self._parts.lowering(atom):
-            if (boundary := self._parts.boundary(q)) is not None and self._converges(slope):
+            if self._converges(slope) and (boundary := self._parts.boundary(q, self._converges)) is not None:
                 return vector, self._target(boundary)
         return None
 

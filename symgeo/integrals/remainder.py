@@ -159,17 +159,16 @@ class Remainder(IntegralFamily[Element]):
         return not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors)
 
     def value(self, member: Element) -> Element:
-        rest, known = self._reduction.split(member)
-        if self._is_odd(rest):
-            return known
-        shorter = self._moving(rest)
-        is_better = shorter.size <= member.size and shorter != member and self._converges(shorter)
-        if not is_better:
+        rests, known = self._reduction.split(member)
+        shorter = {rest: self._moving(rest) for rest in rests if not self._is_odd(rest)}
+        if any(new == member or new.size > member.size or not self._converges(new) for new in shorter.values()):
             return self._new_name(member)
-        self._granted.setdefault(shorter, self._granted[member])
-        if shorter not in self._values:
-            self._values[shorter] = self._new_name(shorter)
-        return known + self.target.adopt(rest / shorter) * self._values[shorter]
+        for rest, new in shorter.items():
+            self._granted.setdefault(new, self._granted[member])
+            if new not in self._values:
+                self._values[new] = self._new_name(new)
+            known += self.target.adopt(rest / new) * self._values[new]
+        return known
 
     def _new_name(self, member: Element) -> Element:
         symbols = (member.symbols | self._log_weight.symbols) - set(self._variables)
