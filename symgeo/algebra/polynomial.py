@@ -1,6 +1,6 @@
 """Polynomials in the variable of integration, with coefficients in the field of the parameters."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from itertools import zip_longest
@@ -112,3 +112,17 @@ class Poly:
 
     def to_sympy(self, variable: sp.Symbol) -> sp.Expr:
         return sp.Add(*(coefficient.to_sympy() * variable**n for n, coefficient in enumerate(self.coefficients)))
+
+
+def partial_fractions(top: Poly, poles: Mapping[Poly, int]) -> tuple[Poly, dict[tuple[Poly, int], Element]]:
+    """top/Π pole^order, for linear poles with distinct roots, as a polynomial and the coefficient of each 1/poleᵏ."""
+    left, fractions = dict(poles), {}
+    for pole, highest in poles.items():
+        del left[pole]
+        others = Poly.product(top.field, (other for other, count in left.items() for _ in range(count)))
+        root = -pole[0] / pole[1]
+        for order in range(highest, 0, -1):
+            if coefficient := top(root) / others(root):
+                fractions[pole, order] = coefficient
+            top = (top - others * coefficient) // pole
+    return top, fractions

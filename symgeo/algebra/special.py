@@ -265,6 +265,10 @@ class Special:
         self._erf[-z] = -self._erf[z]
 
 
+def is_whole(z: Element) -> bool:
+    return z.rational is not None and z.rational.denominator == 1
+
+
 def whole_part(z: Element) -> int:
     return next((floor(multiple) for multiple, term in z.summands() if term == 1), 0)
 

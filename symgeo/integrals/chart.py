@@ -59,6 +59,11 @@ class Chart:
         return chart
 
     @property
+    def equation(self) -> tuple[sp.Expr, sp.Expr]:
+        """The two sides of the substitution."""
+        return self.x, self.formula
+
+    @property
     def lineage(self) -> list["Chart"]:
         """The charts from the standard one to this."""
         return [*self.parent.lineage, self] if self.parent else [self]
@@ -71,6 +76,14 @@ class Chart:
                 raise Unreduced("the substitutions make the integrand too long")
             self._pulled[function] = self.field.adopt(before)
         return self._pulled[function]
+
+    def without_odd_roots(self, function: Element) -> Element:
+        """Against an even weight on the line only the even part counts, and that may be free of a root."""
+        if self.domain != LINE or not any(g.function is sp.exp and g.relation for g in self.moving(function)):
+            return function
+        mirror = {self.u: -self.u}
+        is_even = self.field.substitute(self.log_weight, mirror) == self.log_weight
+        return (function + self.field.substitute(function, mirror)) / 2 if is_even else function
 
     def is_free(self, element: Element) -> bool:
         return self.u not in element.symbols

@@ -150,7 +150,7 @@ class _Level:
         require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")
         positive: list[Element] = []
         pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
-        value = kernel.integral(kernel.field.product(pulled), positive)
+        value = kernel.integral(kernel.chart.without_odd_roots(kernel.field.product(pulled)), positive)
         conditions = tuple(condition for element in dict.fromkeys(positive) for condition in positivity(element))
         if self._others and any(condition.has(*self._others) for condition in conditions):
             raise Unreduced("whether it converges depends on the other variables")

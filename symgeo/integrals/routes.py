@@ -45,11 +45,11 @@ def _substitutions(charts: list[Chart], taken: set[str]) -> tuple[tuple[Substitu
     names: dict[sp.Symbol, sp.Symbol] = {}
     steps, numbers = [], count(1)
     for chart in charts:
-        old = names.get(chart.x, chart.x)
-        if chart.formula == chart.u:
-            names[chart.u] = old
+        old, formula = chart.equation
+        if formula == chart.u and old.is_Symbol:
+            names[chart.u] = names.get(old, old)
             continue
         new = names[chart.u] = sp.Symbol(unused_name(f"u_{next(numbers)}", taken), **chart.u.assumptions0)
-        equation = sp.Eq(old, chart.formula.xreplace(names), evaluate=False)
+        equation = sp.Eq(old.xreplace(names), formula.xreplace(names), evaluate=False)
         steps.append(Substitution(chart.rule, equation, new, chart.domain))
     return tuple(steps), names

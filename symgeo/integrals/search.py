@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 from typing import TypeVar
 
 from symgeo.integrals.chart import Chart
 from symgeo.integrals.conditions import Reach, Unreduced
+from symgeo.integrals.inner import inner_charts
 from symgeo.integrals.kernels import KERNELS, Kernel
 from symgeo.integrals.routes import Route
 from symgeo.integrals.substitutions import substitutions
 
 T = TypeVar("T")
 DEEPEST = 5
-MOST_CHARTS = 48
+MOST_CHARTS, MOST_INNER_FUNCTIONS = 48, 2
+RANKS = sorted({kind.rank for kind in KERNELS})
 
 
 class NoKernel(Unreduced):
@@ -27,26 +30,40 @@ class NoKernel(Unreduced):
 class Search:
     """A tree of charts. It grows as far as some integrand needs, and is kept for the next integrand."""
 
-    def __init__(self, chart: Chart, tree: list["Search"] | None = None) -> None:
-        self.chart, self._tree = chart, [] if tree is None else tree
+    def __init__(self, chart: Chart, tree: list["Search"] | None = None, most_charts: int = MOST_CHARTS) -> None:
+        self.chart, self._tree, self._most_charts = chart, [] if tree is None else tree, most_charts
         self._tree.append(self)
         self._refusals: list[tuple[Reach, Route]] = []
         self._untried = substitutions(chart)
         self._children: list[list[Search]] = []
+        self._kernels = cache(self._new_kernels)
 
     def find(self, attempt: Callable[[Kernel], list[T]]) -> list[T]:
         """What `attempt` gives on the first kernels that together cover the interval and do not raise `Unreduced`."""
         failed: dict[Kernel, Route] = {}
-        for depth in range(1 + (1 if self.chart.tangles else DEEPEST)):
-            with suppress(Unreduced):
-                return self._find(attempt, depth, failed)
+        for rank in RANKS:
+            for root in self._roots():
+                for depth in range(1 + (1 if root.chart.tangles else DEEPEST)):
+                    with suppress(Unreduced):
+                        return root._find(attempt, rank, depth, failed)
         misses = [(Reach.INTEGRAND, route) for route in failed.values()]
         misses += [refusal for search in self._tree for refusal in search._refusals]
         _, nearest = min(misses, key=lambda miss: (-miss[0], len(miss[1].chart.lineage)))
         raise NoKernel(nearest)
 
-    def _find(self, attempt: Callable[[Kernel], list[T]], depth: int, failed: dict[Kernel, Route]) -> list[T]:
-        for kernel in self._kernels:
+    def _roots(self) -> Iterator["Search"]:
+        yield self
+        yield from self._by_inner_functions
+
+    @cached_property
+    def _by_inner_functions(self) -> list["Search"]:
+        charts = islice(inner_charts(self.chart), MOST_INNER_FUNCTIONS)
+        return [Search(chart, most_charts=MOST_CHARTS // 4) for chart in charts]
+
+    def _find(
+        self, attempt: Callable[[Kernel], list[T]], rank: int, depth: int, failed: dict[Kernel, Route]
+    ) -> list[T]:
+        for kernel in (kernel for lower in range(rank + 1) for kernel in self._kernels(lower)):
             if kernel not in failed:
                 try:
                     return attempt(kernel)
@@ -54,19 +71,18 @@ class Search:
                     failed[kernel] = Route(kernel.name, self.chart, refusal.reason)
         for branches in self.children() if depth else ():
             with suppress(Unreduced):
-                return [found for branch in branches for found in branch._find(attempt, depth - 1, failed)]
+                return [found for branch in branches for found in branch._find(attempt, rank, depth - 1, failed)]
         raise Unreduced("no kernel lies within so few substitutions")
 
     def children(self) -> Iterator[list["Search"]]:
         yield from self._children
-        while len(self._tree) < MOST_CHARTS and (charts := next(self._untried, None)):
-            self._children.append([Search(chart, self._tree) for chart in charts])
+        while len(self._tree) < self._most_charts and (charts := next(self._untried, None)):
+            self._children.append([Search(chart, self._tree, self._most_charts) for chart in charts])
             yield self._children[-1]
 
-    @cached_property
-    def _kernels(self) -> list[Kernel]:
+    def _new_kernels(self, rank: int) -> list[Kernel]:
         kernels = []
-        for kind in KERNELS:
+        for kind in (kind for kind in KERNELS if kind.rank == rank):
             try:
                 kernels.append(kind(self.chart))
             except Unreduced as refusal:

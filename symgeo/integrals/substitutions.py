@@ -21,7 +21,7 @@ def substitutions(chart: Chart) -> Iterator[list[Chart]]:
     """Each item is a list of charts whose integrals add up to the chart's own."""
     if chart.domain.integer or chart.has_bessel_factor:
         return
-    features, seen, v = _Features(chart), set(), sp.Dummy()
+    features, seen, v = Features(chart), set(), sp.Dummy()
     for name, rule in RULES.items():
         for domain, *branches in rule(features):
             if (key := branches[0](v)) not in seen:
@@ -30,7 +30,7 @@ def substitutions(chart: Chart) -> Iterator[list[Chart]]:
                 yield [chart.changed(branch(new), new, domain, name) for branch in branches]
 
 
-class _Features:
+class Features:
     """The generators that depend on u, however deep, and the polynomials in which they meet."""
 
     def __init__(self, chart: Chart) -> None:
@@ -86,7 +86,7 @@ class _Features:
         return any(g.function is sp.exp and g.argument and log in g.argument.generators for g in self.generators)
 
 
-def _exponential(seen: _Features) -> Iterator[Move]:
+def _exponential(seen: Features) -> Iterator[Move]:
     for rate in seen.rates(seen.u):
         if seen.domain == LINE:
             yield HALF_LINE, lambda v, c=rate: sp.log(v) / c.to_sympy()
@@ -94,7 +94,7 @@ def _exponential(seen: _Features) -> Iterator[Move]:
             yield UNIT, lambda v, c=rate * sign: -sp.log(v) / c.to_sympy()
 
 
-def _power(seen: _Features) -> Iterator[Move]:
+def _power(seen: Features) -> Iterator[Move]:
     if seen.domain != LINE:
         for rate in seen.rates(seen.chart.field.powers.log(seen.u)):
             rate *= 1 if seen.domain == HALF_LINE and rate.rational != -1 else rate.sign() or 0
@@ -104,14 +104,14 @@ def _power(seen: _Features) -> Iterator[Move]:
         yield HALF_LINE, lambda v: 1 / v
 
 
-def _logarithm(seen: _Features) -> Iterator[Move]:
+def _logarithm(seen: Features) -> Iterator[Move]:
     if seen.domain == HALF_LINE and seen.has_logarithm_of(seen.u):
         yield LINE, sp.exp
     if seen.domain == UNIT and seen.has_logarithm_of(seen.u):
         yield HALF_LINE, lambda v: sp.exp(-v)
 
 
-def _mobius(seen: _Features) -> Iterator[Move]:
+def _mobius(seen: Features) -> Iterator[Move]:
     """Send a third special point, or one end, to infinity."""
     # The constant term of the exponent is an accident of normalisation.
     sums = [element for element in seen.sums if element is not seen.chart.exponent]
@@ -127,7 +127,7 @@ def _mobius(seen: _Features) -> Iterator[Move]:
             yield HALF_LINE, lambda v: 1 / (1 + v)
 
 
-def _power_of_a_line(seen: _Features) -> Iterator[Move]:
+def _power_of_a_line(seen: Features) -> Iterator[Move]:
     """(u + c)^a on (0, 1) is an exponential in the logarithm of u + c."""
     if seen.domain == UNIT and len(seen.chart.powers) == 1:
         for low, slope, *higher in seen.polynomials(list(seen.chart.powers)):
@@ -135,7 +135,7 @@ def _power_of_a_line(seen: _Features) -> Iterator[Move]:
                 yield UNIT, lambda v, r=ratio: (r.to_sympy() ** v - 1) / (r.to_sympy() - 1)
 
 
-def _fold(seen: _Features) -> Iterator[Move]:
+def _fold(seen: Features) -> Iterator[Move]:
     """Cut at the centre of a polynomial, which leaves it even."""
     kinks = [g.argument for g in seen.generators if g.function is sp.sign and g.argument]
     for *lower, leading in [*seen.polynomials(kinks), *(c for c in seen.polynomials() if len(c) > 2)]:
@@ -147,7 +147,7 @@ def _fold(seen: _Features) -> Iterator[Move]:
             yield UNIT, lambda v, m=m: m + (1 - m) * v, lambda v, m=m: m - m * v
 
 
-def _euler(seen: _Features) -> Iterator[Move]:
+def _euler(seen: Features) -> Iterator[Move]:
     """u = m + s sinh(log v) makes √((u − m)² + s²) rational."""
     radicands = [g.relation[1] for g in seen.generators if g.function is sp.exp and g.relation and g.relation[0] == 2]
     for c, b, a in (p for p in seen.polynomials(radicands) if len(p) == 3 and seen.domain == LINE):
@@ -156,7 +156,7 @@ def _euler(seen: _Features) -> Iterator[Move]:
         yield HALF_LINE, lambda v, m=m, s=s: m + s * (v - 1 / v) / 2
 
 
-def _tangent(seen: _Features) -> Iterator[Move]:
+def _tangent(seen: Features) -> Iterator[Move]:
     """The tangent of an angle, or of half of it, makes sine and cosine rational."""
     for generator in seen.generators:
         if generator.function in (sp.cos, sp.sin) and generator.argument and seen.domain == UNIT:
@@ -167,8 +167,29 @@ def _tangent(seen: _Features) -> Iterator[Move]:
                 yield HALF_LINE, lambda v: 2 * sp.atan(v) / sp.pi
 
 
+def _cosine(seen: Features) -> Iterator[Move]:
+    """A power of the sine is a beta weight in the cosine, as on a sphere."""
+    for generator in seen.generators:
+        if generator.function is sp.cos and generator.argument and seen.domain == UNIT:
+            turns = (generator.argument / (seen.u * seen.chart.field(sp.pi))).rational
+            if turns == 1:
+                yield UNIT, lambda v: sp.acos(1 - 2 * v) / sp.pi
+            elif turns == Fraction(1, 2):
+                yield UNIT, lambda v: 2 * sp.asin(sp.sqrt(v)) / sp.pi
+
+
+def _antisymmetric(seen: Features) -> Iterator[Move]:
+    """v = t − 1/t, where t is a multiple of u or of √u, if the weight holds the derivative of that."""
+    simple = [factor for factor, power in seen.chart.powers.items() if power == 1]
+    is_root = (seen.chart.powers.get(seen.u, seen.u.field.zero).rational or Fraction(0)).denominator == 2
+    for low, *middle, high in seen.polynomials(simple) if seen.domain == HALF_LINE else ():
+        if (low / high).sign() == 1 and (middle == [0] or (not middle and is_root)):
+            scale, power = (seen.chart.field.sqrt(low / high), 1) if middle else (low / high, 2)
+            yield LINE, lambda v, s=scale.to_sympy(), n=power: s * ((v + sp.sqrt(v**2 + 4)) / 2) ** n
+
+
 # In the order in which they are tried, each under the name that an explanation gives it.
-RULES: dict[str, Callable[[_Features], Iterator[Move]]] = {
+RULES: dict[str, Callable[[Features], Iterator[Move]]] = {
     "an exponential as the variable": _exponential,
     "a power as the variable": _power,
     "Euler's substitution": _euler,
@@ -177,4 +198,6 @@ RULES: dict[str, Callable[[_Features], Iterator[Move]]] = {
     "a Möbius map": _mobius,
     "one side of a centre": _fold,
     "the logarithm of a linear factor as the variable": _power_of_a_line,
+    "the cosine as the variable": _cosine,
+    "u − 1/u as the variable": _antisymmetric,
 }

@@ -70,6 +70,9 @@ def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> 
     is_inequality = bool(variables) and isinstance(relation, sp.Ge)
     if is_inequality and enclose(substitute(margin(relation), point), variables, CELLS).negative_place:
         return False
+    if isinstance(relation, sp.Ne):
+        sides = (substitute((relation.lhs - relation.rhs) * sign, point) for sign in (1, -1))
+        return not all(enclose(side, variables, CELLS).negative_place for side in sides)
     places = _places(variables)
     if isinstance(relation, sp.Ne):
         sides_taken = (side(*relation.args, evaluate=False) for side in (sp.Gt, sp.Lt))

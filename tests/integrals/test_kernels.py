@@ -22,7 +22,7 @@ from symgeo.numerics import compiled
 a, b = sp.symbols("a b", positive=True)
 m, p, x = sp.symbols("m p x", real=True)
 SPACE = Space({a: HALF_LINE, b: HALF_LINE, m: LINE, p: UNIT})
-SEEDS = range(6)
+SEEDS = range(10)
 
 
 def polynomial(rng, variable, degree=2):
@@ -58,7 +58,8 @@ def rational_member(rng):
 
 def reciprocal_member(rng):
     order = rng.choice([m, 1, -sp.S.Half])
-    return x ** (order - 1) * exp(-a * x - b / x), polynomial(rng, x) / x ** rng.randint(0, 2), HALF_LINE
+    awkward = (x + 2) ** -rng.randint(1, 2) if order == -sp.S.Half else log(x) ** rng.randint(0, 1)
+    return x ** (order - 1) * exp(-a * x - b / x), polynomial(rng, x) * awkward / x ** rng.randint(0, 2), HALF_LINE
 
 
 def circular_member(rng):
@@ -129,7 +130,42 @@ def stieltjes_member(rng):
     return weight, polynomial(rng, x, 4) / (x + 1) ** rng.randint(0, 2), HALF_LINE
 
 
+def incomplete_member(rng):
+    weight, argument, domain = rng.choice(
+        [
+            ((x + b) ** m * exp(-a * x), log(x + b), HALF_LINE),
+            (x ** (a - 1) * exp(-b * x) / (x + 2) ** rng.randint(1, 2), log(x), HALF_LINE),
+            (x ** (a - 1) * exp(-b * x), log(x), UNIT),
+            ((2 - x) ** m * exp(a * x), log(2 - x), UNIT),
+            ((1 - x) ** a / (x + b) ** rng.randint(1, 2), log(1 - x), UNIT),
+            (x**a * (1 - p * x) ** m, log(x) * log(1 - p * x) ** rng.randint(0, 1), UNIT),
+            ((x + b) ** m * (3 - x) ** a, log(3 - x), UNIT),
+        ]
+    )
+    return weight, polynomial(rng, argument, 1) * polynomial(rng, x), domain
+
+
+def hypergeometric_member(rng):
+    weight, argument, domain = rng.choice(
+        [
+            (x**a * (1 - x) ** b * (1 + 2 * x) ** m, log(1 + 2 * x), UNIT),
+            (x**a * (1 - x) ** b * exp(m * x), log(1 - x), UNIT),
+            (x**a * (1 - x) ** (a + 1) * exp(rng.choice([-1, 1]) * b * x), x, UNIT),
+            (x**a * (x + b) ** m * exp(-x), log(x), HALF_LINE),
+            ((x + 1) ** a * exp(m * x), log(x + 1), UNIT),
+        ]
+    )
+    return weight, polynomial(rng, argument, 1) * polynomial(rng, x, 1), domain
+
+
+def parabolic_member(rng):
+    return x**a * exp(m * x - b * x**2), polynomial(rng, x) * log(x) ** rng.randint(0, 1), HALF_LINE
+
+
 KERNEL_MEMBERS = {
+    kernels.IncompleteKernel: incomplete_member,
+    kernels.HypergeometricKernel: hypergeometric_member,
+    kernels.ParabolicKernel: parabolic_member,
     kernels.GammaKernel: gamma_member,
     kernels.BetaKernel: beta_member,
     kernels.GaussianKernel: gaussian_member,
@@ -179,6 +215,14 @@ RULE_MEMBERS = {
         (exp(-sp.Abs(x - p)), x, UNIT),
     ],
     "the logarithm of a linear factor as the variable": [((x + b) ** a, x, UNIT), ((1 - p * x) ** m, x, UNIT)],
+    "the cosine as the variable": [
+        (sin(pi * x) ** a * exp(m * cos(pi * x)), cos(pi * x), UNIT),
+        (sin(pi * x / 2) ** a * cos(pi * x / 2) ** b, cos(pi * x / 2), UNIT),
+    ],
+    "u − 1/u as the variable": [
+        ((x + b) * x ** sp.Rational(-3, 2) * exp(-x / b - b / x), x, HALF_LINE),
+        ((x**2 + b) / x**2 * exp(-((x - b / x) ** 2)), x, HALF_LINE),
+    ],
 }
 
 
@@ -238,6 +282,34 @@ def test_a_substitution_keeps_the_integral(rule, number):
         integrands = [sp.exp(new.log_weight.to_sympy()) * new.pull(function).to_sympy() for new in charts]
         total = sum(quadrature(f, new.u, new.domain, point) for f, new in zip(integrands, charts))
         assert total == pytest.approx(expected, rel=1e-6)
+
+
+NORMAL_CDF, LINDLEY_TAIL = (1 + sp.erf(x)) / 2, (1 + b + b * x) * exp(-b * x) / (1 + b)
+
+
+@pytest.mark.parametrize(
+    ("inner", "outer", "factor", "domain"),
+    [
+        (NORMAL_CDF, lambda v: v**a * (1 - v) ** b, log, LINE),
+        (LINDLEY_TAIL, lambda v: (1 - v) ** a, log, HALF_LINE),
+        (sp.lowergamma(b, x), lambda v: v**a, log, HALF_LINE),
+        (x + b * x**2, lambda v: exp(-a * v), lambda v: v**2, HALF_LINE),
+        (x**b * exp(x), lambda v: exp(-a * v), log, HALF_LINE),
+        ((x + 1) ** b, lambda v: exp(-a * v), log, UNIT),
+    ],
+    ids=str,
+)
+def test_an_inner_function_serves_as_the_variable(inner, outer, factor, domain):
+    weight, point = abs(inner.diff(x).factor()) * outer(inner), random_point(random.Random(1))
+    (integral,) = integrate(weight, [factor(inner)], {x: domain}, Field(SPACE))
+    assert integral.value.formula().closed_form
+    expected = quadrature(
+        outer(x) * factor(x),
+        x,
+        Domain(*sorted(inner.xreplace(point).limit(x, end) for end in (domain.lower, domain.upper))),
+        point,
+    )
+    assert value_at(integral.value, point) == pytest.approx(expected, rel=1e-7)
 
 
 @pytest.mark.parametrize("kind", kernels.KERNELS, ids=lambda kind: kind.__name__)

@@ -1,7 +1,7 @@
 """The kinds of integral that have a closed form. A new kind is one file here and one entry in `KERNELS`."""
 
 from symgeo.integrals.kernels.abel import AbelKernel
-from symgeo.integrals.kernels.bessel import CircularKernel, ReciprocalKernel
+from symgeo.integrals.kernels.bessel import CircularKernel
 from symgeo.integrals.kernels.beta import BetaKernel
 from symgeo.integrals.kernels.counting import CountingKernel
 from symgeo.integrals.kernels.gamma import GammaKernel
@@ -12,6 +12,12 @@ from symgeo.integrals.kernels.lerch import LerchKernel
 from symgeo.integrals.kernels.logarithmic import HarmonicKernel, PolylogKernel
 from symgeo.integrals.kernels.rational import RationalKernel
 from symgeo.integrals.kernels.stieltjes import StieltjesKernel
+from symgeo.integrals.kernels.transforms import (
+    HypergeometricKernel,
+    IncompleteKernel,
+    ParabolicKernel,
+    ReciprocalKernel,
+)
 
 KERNELS: list[type[Kernel]] = [
     GammaKernel,
@@ -27,4 +33,7 @@ KERNELS: list[type[Kernel]] = [
     PolylogKernel,
     HarmonicKernel,
     StieltjesKernel,
+    IncompleteKernel,
+    HypergeometricKernel,
+    ParabolicKernel,
 ]

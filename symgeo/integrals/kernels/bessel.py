@@ -1,40 +1,13 @@
-"""The two kernels whose moments are modified Bessel functions."""
+"""An exponential of a cosine, whose moments are modified Bessel functions."""
 
 from math import comb
 
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.integrals.chart import HALF_LINE, UNIT, Chart
+from symgeo.integrals.chart import UNIT, Chart
 from symgeo.integrals.conditions import Reach, Unreduced, require
 from symgeo.integrals.kernels.kernel import Kernel
-
-
-class ReciprocalKernel(Kernel):
-    """∫ u^(p−1) exp(−au − b/u) du = 2 (b/a)^(p/2) K_p(2√(ab)) on (0, ∞), against powers of u."""
-
-    name = "the Bessel K kernel"
-    intervals = (HALF_LINE,)
-
-    def __init__(self, chart: Chart) -> None:
-        super().__init__(chart)
-        self.log_scale, linear, reciprocal = self.exponent(0, 1, -1)
-        self.a, self.b = -linear, -reciprocal
-        decays = {self.a.sign(), self.b.sign()} <= {1, None}
-        require(decays, "the weight does not decay exponentially at both ends", reach=Reach.EXPONENT)
-        self.order, self.cofactor = chart.powers.get(self.u, self.field.zero) + 1, chart.cofactor([self.u])
-
-    def integral(self, function: Element, positive: list[Element]) -> Element:
-        field = self.field
-        terms, below = self.chart.terms(function * self.cofactor)
-        self.refuse_poles(below, self.u)
-        root_a, root_b, total = field.sqrt(self.a), field.sqrt(self.b), field.zero
-        for monomial, coefficient in terms.items():
-            p = self.order + self.chart.read(monomial, [], [field.powers.log(self.u)])[1][0] - below.get(self.u, 0)
-            bessel = field(sp.besselk(p.to_sympy(), (2 * root_a * root_b).to_sympy()))
-            total += 2 * coefficient * field.power(root_b / root_a, p) * bessel
-        positive += [self.a, self.b]
-        return total
 
 
 class CircularKernel(Kernel):

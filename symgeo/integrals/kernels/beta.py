@@ -19,7 +19,7 @@ SERIES_TERMS = 10
 
 
 @dataclass(frozen=True)
-class _Term:
+class BetaTerm:
     """coefficient · u^(a−1) (1−u)^(b−1) logⁱ u logʲ(1−u)."""
 
     coefficient: Element
@@ -28,8 +28,8 @@ class _Term:
     i: int
     j: int
 
-    def reflected(self) -> "_Term":
-        return _Term(self.coefficient, self.b, self.a, self.j, self.i)
+    def reflected(self) -> "BetaTerm":
+        return BetaTerm(self.coefficient, self.b, self.a, self.j, self.i)
 
 
 class BetaKernel(Kernel):
@@ -41,9 +41,9 @@ class BetaKernel(Kernel):
         (constant,), self.ends = self.exponent(0), [self.u, 1 - self.u]
         self.cofactor = chart.cofactor(self.ends)
         self.a, self.b = (chart.powers.get(end, self.field.zero) + 1 for end in self.ends)
-        self.norm = self._beta(self.a, self.b) if self.a.sign() == 1 == self.b.sign() else self.field.one
-        self.log_scale = constant + self.field.powers.log(self.norm)
-        self._coefficients: dict[tuple[Element, Element, int, int], Element] = {}
+        norm = _beta(self.a, self.b) if self.a.sign() == 1 == self.b.sign() else self.field.one
+        self.log_scale = constant + self.field.powers.log(norm)
+        self._integrals = BetaIntegrals(norm)
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         monomials, below = self.chart.terms(function * self.cofactor)
@@ -52,7 +52,18 @@ class BetaKernel(Kernel):
         logs, terms = [self.field.powers.log(end) for end in self.ends], []
         for monomial, coefficient in monomials.items():
             (i, j), (s, t) = self.chart.read(monomial, logs, logs)
-            terms.append(_Term(coefficient * (-1) ** at_one, self.a + s - at_zero, self.b + t - at_one, i, j))
+            terms.append(BetaTerm(coefficient * (-1) ** at_one, self.a + s - at_zero, self.b + t - at_one, i, j))
+        return self._integrals.total(terms, positive)
+
+
+class BetaIntegrals:
+    """The integrals of terms, divided by `norm`."""
+
+    def __init__(self, norm: Element) -> None:
+        self.field, self.norm = norm.field, norm
+        self._coefficients: dict[tuple[Element, Element, int, int], Element] = {}
+
+    def total(self, terms: list[BetaTerm], positive: list[Element]) -> Element:
         needs = [*self._orders_at_zero(terms), *self._orders_at_zero([term.reflected() for term in terms])]
         if any(need.sign() in (0, -1) for need in needs):
             raise Diverges("the integral diverges at an end of the support")
@@ -61,10 +72,6 @@ class BetaKernel(Kernel):
             (t.coefficient * (factorial(t.i) * factorial(t.j)), self._taylor(t.a, t.b, t.i, t.j)) for t in terms
         ]
         return self.field.dot(weighted)
-
-    def _beta(self, a: Element, b: Element) -> Element:
-        gamma = self.field.special.gamma
-        return gamma(a) * gamma(b) / gamma(a + b)
 
     def _taylor(self, a: Element, b: Element, i: int, j: int) -> Element:
         """The coefficient of δⁱ εʲ in B(a + δ, b + ε)/norm. At a pole, i and j start from −1."""
@@ -84,7 +91,7 @@ class BetaKernel(Kernel):
         if _is_pole(a) or (j and not i):
             return taylor(b, a, j, i)
         if not i:
-            return self._beta(a, b) / self.norm
+            return _beta(a, b) / self.norm
 
         def slope(m: int, n: int) -> Element:
             """The coefficient of δᵐ εⁿ in ∂ log B/∂a = ψ(a) − ψ(a + b)."""
@@ -95,9 +102,9 @@ class BetaKernel(Kernel):
         products = [(slope(m, n), taylor(a, b, i - 1 - m, j - n)) for m in range(i) for n in range(j + 1)]
         return self.field.dot(products) / i
 
-    def _orders_at_zero(self, terms: list[_Term]) -> Iterator[Element]:
+    def _orders_at_zero(self, terms: list[BetaTerm]) -> Iterator[Element]:
         """For each family u^(a + n) logⁱ u with whole n, the lowest exponent plus one that does not cancel."""
-        families: dict[tuple[Element, int], list[_Term]] = {}
+        families: dict[tuple[Element, int], list[BetaTerm]] = {}
         for term in terms:
             families.setdefault((term.a - whole_part(term.a), term.i), []).append(term)
         for (base, _), family in families.items():
@@ -110,7 +117,7 @@ class BetaKernel(Kernel):
                     yield base + n
                     break
 
-    def _series(self, term: _Term, n: int) -> Element:
+    def _series(self, term: BetaTerm, n: int) -> Element:
         """The coefficient of uⁿ in (1 − u)^(b−1) logʲ(1 − u)."""
         if n < 0:
             return self.field.zero
@@ -121,6 +128,11 @@ class BetaKernel(Kernel):
             # log(1 − u) = −Σ uᵏ/k
             series = [-self.field.sum(series[m] * Fraction(1, k - m) for m in range(k)) for k in range(n + 1)]
         return series[n]
+
+
+def _beta(a: Element, b: Element) -> Element:
+    gamma = a.field.special.gamma
+    return gamma(a) * gamma(b) / gamma(a + b)
 
 
 def _is_pole(z: Element) -> bool:

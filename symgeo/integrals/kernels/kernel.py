@@ -16,11 +16,13 @@ class Kernel(ABC):
 
     ∫ weight·f du = exp(`log_scale`) · `integral`(f). A kernel moves as much as it can into `log_scale`, because that
     is the weight for the next variable out. `name` is what an explanation calls it, and `intervals` are the standard
-    intervals that it serves; a kernel for sums has none.
+    intervals that it serves; a kernel for sums has none. One of a higher `rank` gives rarer functions, and is tried
+    only after every substitution has failed for the lower ranks.
     """
 
     name: ClassVar[str]
     intervals: ClassVar[tuple[Domain, ...]]
+    rank: ClassVar[int] = 0
     log_scale: Element
 
     def __init__(self, chart: Chart) -> None:

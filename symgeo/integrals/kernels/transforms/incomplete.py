@@ -1,0 +1,157 @@
+"""Gamma and beta kernels over part of their range, or against a pole: the incomplete functions and Lerch's Φ."""
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.special import is_whole
+from symgeo.integrals.chart import HALF_LINE, UNIT, Chart
+from symgeo.integrals.conditions import Diverges, Reach, Unreduced, require
+from symgeo.integrals.kernels.beta import BetaIntegrals, BetaTerm
+from symgeo.integrals.kernels.transforms.kernel import TransformKernel, a, b, c, d, x, y
+from symgeo.integrals.kernels.transforms.terms import Factor, Term
+
+# ∫ t^(a−1) e^(−ct) dt from x to ∞, from 0 to x, and from 0 to ∞.
+UPPER, LOWER, WHOLE = (c**-a * part for part in (sp.uppergamma(a, c * x), sp.lowergamma(a, c * x), sp.gamma(a)))
+# ∫ u^(a−1) e^(−cu)/(u + d) du on (0, ∞).
+GAMMA_AT_A_POLE = sp.gamma(a) * d ** (a - 1) * sp.exp(c * d) * sp.uppergamma(1 - a, c * d)
+# ∫ t^(a−1)/(t + d) dt from 0 to x.
+POWER_AT_A_POLE = x**a * sp.lerchphi(-x / d, 1, a) / d
+# ∫ t^(a−1) dt from 0 to x, and a primitive of e^(−cu).
+POWER, DECAY = x**a / a, -sp.exp(-c * x) / c
+
+
+class IncompleteKernel(TransformKernel):
+    name = "the incomplete gamma and beta kernel"
+    intervals = (HALF_LINE, UNIT)
+    degrees = (1,)
+    rank = 1
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        require(self.rates[1] or chart.domain == UNIT, "the weight has no exponential factor", reach=Reach.EXPONENT)
+        self._beta = BetaIntegrals(self.field.one)
+
+    def total(self, terms: list[Term], positive: list[Element]) -> Element:
+        """Terms of the complete beta kernel are taken together, since they may cancel at an end."""
+        complete = [term for term in terms if not term.rates[1] and self.chart.domain == UNIT and not _inner(term)]
+        others = super().total([term for term in terms if not any(term is own for own in complete)], positive)
+        try:
+            return others + self._beta.total([self._as_beta(term) for term in complete], positive)
+        except Diverges:
+            raise Unreduced("its terms diverge one by one, though their sum may not") from None
+
+    def _as_beta(self, term: Term) -> BetaTerm:
+        left, right = self.ends(term)
+        return BetaTerm(term.coefficient, left.power + 1, right.power + 1, left.logs, right.logs)
+
+    def ends(self, term: Term) -> tuple[Factor, Factor]:
+        """The factors in u and in 1 − u."""
+        zero, one = self.field.zero, self.field.one
+        plain = Factor(zero, one, zero), Factor(one, -one, zero)
+        left, right = (next((factor for factor in term.factors if factor[:2] == end[:2]), end) for end in plain)
+        return left, right
+
+    def value(self, term: Term, needs: list[Element]) -> Element:
+        factors = [factor for factor in term.factors if factor.power or factor.logs] or [self.ends(term)[0]]
+        rate = -term.rates[1]
+        if self.chart.domain == HALF_LINE:
+            self.need(rate, needs)
+        if len(factors) == 1:
+            return self._with_exponential(factors[0], rate, needs) if rate else self._power(factors[0], needs)
+        pole = next((factor for factor in reversed(factors) if factor.is_pole and self._is_inner(factor)), None)
+        if len(factors) == 2 and pole:
+            [other] = [factor for factor in factors if factor is not pole]
+            if self.chart.domain == HALF_LINE and not other.start:
+                values = {a: self.need(other.power + 1, needs), c: rate}
+                return self.against_pole(GAMMA_AT_A_POLE, values, {a: other.logs}, pole)
+            if not rate and (found := self._power_at_a_pole(other, pole, needs)) is not None:
+                return found
+        if len(factors) == 2 and not rate and (found := self._two_powers(*factors, needs)) is not None:
+            return found
+        return self.beyond(term, needs)
+
+    def beyond(self, term: Term, needs: list[Element]) -> Element:
+        lines = (word for factor in term.factors for word in (" ", factor.at(self.u), ";"))
+        raise Unreduced("a term holds powers or logarithms of all of", *lines, " which no such function takes")
+
+    def _is_inner(self, factor: Factor) -> bool:
+        return bool(factor.start) and (self.chart.domain == HALF_LINE or bool(factor.at(1)))
+
+    def _power(self, factor: Factor, needs: list[Element]) -> Element:
+        order, log = factor.power + 1, self.field.powers.log
+
+        def primitive(t: Element) -> Element:
+            if not t:
+                return 0 * self.need(order, needs)
+            if not order:
+                return log(t) ** (factor.logs + 1) / (factor.logs + 1)
+            return self.transform(POWER, {a: order, x: t}, {a: factor.logs})
+
+        return (primitive(factor.at(1)) - primitive(factor.start)) / factor.slope
+
+    def _with_exponential(self, factor: Factor, rate: Element, needs: list[Element]) -> Element:
+        """In t = the line, the exponential is a constant times exp(−ct)."""
+        order, decay = factor.power + 1, rate / factor.slope
+        is_endless = self.chart.domain == HALF_LINE
+        ends = [factor.start, *([] if is_endless else [factor.at(1)])]
+        if not all(ends):
+            self.need(order, needs)
+
+        def primitive(t: Element) -> Element:
+            values = {a: order, c: decay, x: t}
+            if factor.is_polynomial:
+                degree = int(factor.power.rational or 0)
+                return self.transform(DECAY, values, {c: degree}) * (-1) ** degree
+            if is_endless or (decay.sign() == 1 and all(ends)):
+                return -self.transform(UPPER if t else WHOLE, values, {a: factor.logs})
+            if not t:
+                return t
+            return (
+                self.transform(LOWER, values, {a: factor.logs}) if decay.sign() == 1 else self.growing(factor, values)
+            )
+
+        total = (0 if is_endless else primitive(ends[1])) - primitive(ends[0])
+        return total * self.field.powers.exp(decay * factor.start) / factor.slope
+
+    def growing(self, factor: Factor, values: dict[sp.Symbol, Element]) -> Element:
+        """∫ t^(a−1) e^(−ct) logⁿ t dt from 0 to x, for a c that is not known to be positive."""
+        raise Unreduced("the exponential may grow with ", factor.at(self.u))
+
+    def _power_at_a_pole(self, factor: Factor, pole: Factor, needs: list[Element]) -> Element | None:
+        """In t = the factor's line, unless the pole lies between t = 0 and the interval."""
+        order, ends = factor.power + 1, (factor.start, factor.at(1))
+        ratio = pole.slope / factor.slope
+        moved = pole._replace(start=pole.start - ratio * factor.start, slope=ratio)
+        if moved.start.sign() != 1 or (is_whole(order) and order.sign() != 1):
+            return None
+        if not all(ends):
+            self.need(order, needs)
+        lower, upper = (
+            self.against_pole(POWER_AT_A_POLE, {a: order, x: t}, {a: factor.logs}, moved) if t else t for t in ends
+        )
+        return (upper - lower) / factor.slope
+
+    def _two_powers(self, first: Factor, second: Factor, needs: list[Element]) -> Element | None:
+        """Lines that vanish on opposite sides of the interval are multiples of t and 1 − t."""
+        if not self._is_inner(second) or (self._is_inner(first) and first.slope.sign() == -1):
+            first, second = second, first
+        if not (direction := first.slope.sign()) or second.slope.sign() != -direction:
+            return None
+        scales = [one.at(-other.start / other.slope) for one, other in ((first, second), (second, first))]
+        ends = [first.start / scales[0], first.at(1) / scales[0]][::direction]
+        if not ends[0]:
+            self.need(first.power + 1, needs)
+        # The lower end stays a plain 0, which has no logarithm.
+        formula = sp.betainc(a, b, x if ends[0] else 0, y)
+        values = {a: first.power + 1, b: second.power + 1, x: ends[0], y: ends[1]}
+        pairs = [
+            (size * other_size, self.transform(formula, values, {a: one.logs, b: other.logs}))
+            for size, one in self.rescaled(first, scales[0])
+            for other_size, other in self.rescaled(second, scales[1])
+        ]
+        return self.field.dot(pairs) * scales[0] / (first.slope * direction)
+
+
+def _inner(term: Term) -> list[Factor]:
+    """The factors that vanish at neither end of the unit interval."""
+    return [factor for factor in term.factors if factor.start and factor.at(1)]

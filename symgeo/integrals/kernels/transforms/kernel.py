@@ -1,0 +1,81 @@
+"""What these kernels share: each term is looked up by its shape, and the formula is differentiated for its logarithms."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from math import comb, factorial
+from typing import ClassVar
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.core.functions.calculus import repeated
+from symgeo.integrals.chart import Chart
+from symgeo.integrals.conditions import require
+from symgeo.integrals.kernels.kernel import Kernel
+from symgeo.integrals.kernels.transforms.terms import Factor, Term, Terms
+
+# The letters of the formulas.
+a, b, c, d, p, q, x, y = sp.symbols("a b c d p q x y", cls=sp.Dummy)
+MOST_TERMS = 400
+
+
+class TransformKernel(Kernel):
+    """`degrees` are the powers of u in the exponent."""
+
+    degrees: ClassVar[tuple[int, ...]]
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        self.log_scale, *rates = self.exponent(0, *self.degrees)
+        self.rates = dict(zip(self.degrees, rates))
+        self.terms = Terms(chart, self.rates)
+        self._values: dict[tuple, Element] = {}
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        return self.total(list(self.terms.of(function)), positive)
+
+    def total(self, terms: list[Term], positive: list[Element]) -> Element:
+        require(len(terms) <= MOST_TERMS, "the integrand has too many terms")
+        needs: list[Element] = []
+        values = [(term.coefficient, self.value(term, needs)) for term in terms]
+        positive += needs
+        return self.field.dot(values)
+
+    @abstractmethod
+    def value(self, term: Term, needs: list[Element]) -> Element:
+        """The integral of the term without its coefficient."""
+
+    def need(self, margin: Element, needs: list[Element]) -> Element:
+        require(margin.sign() not in (0, -1), "its terms diverge one by one, though their sum may not")
+        needs.append(margin)
+        return margin
+
+    def transform(
+        self, formula: sp.Expr, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int]
+    ) -> Element:
+        """The formula, differentiated so many times by each letter, at the values."""
+        key = formula, tuple(values.items()), tuple(orders.items())
+        if key not in self._values:
+            self._values[key] = self.field.special.evaluated(_differentiated(formula, key[2]), values)
+        return self._values[key]
+
+    def against_pole(
+        self, formula: sp.Expr, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int], pole: Factor
+    ) -> Element:
+        """`formula` is an integral against 1/(u + d). A higher pole is its derivative by d."""
+        order = -int(pole.power.rational or 0)
+        slope = self.transform(formula, {**values, d: pole.start / pole.slope}, {**orders, d: order - 1})
+        return slope * (-1) ** (order - 1) / (factorial(order - 1) * pole.slope**order)
+
+    def rescaled(self, factor: Factor, scale: Element) -> list[tuple[Element, Factor]]:
+        """The factor as a sum of multiples of factors in line/scale."""
+        size, log = self.field.power(scale, factor.power), self.field.powers.log(scale)
+        smaller = factor._replace(start=factor.start / scale, slope=factor.slope / scale)
+        counts = range(factor.logs + 1) if log else [factor.logs]
+        return [(size * log ** (factor.logs - n) * comb(factor.logs, n), smaller._replace(logs=n)) for n in counts]
+
+
+@cache
+def _differentiated(formula: sp.Expr, orders: tuple[tuple[sp.Symbol, int], ...]) -> sp.Expr:
+    return repeated(formula, dict(orders))

@@ -1,0 +1,121 @@
+"""An integrand as a sum of terms Π line^power logⁿ(line) · exp(Σ rate·uᵏ), by partial fractions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly, partial_fractions
+from symgeo.algebra.special import is_whole
+from symgeo.integrals.chart import Chart
+from symgeo.integrals.conditions import Unreduced, require
+
+
+class Factor(NamedTuple):
+    """line^power · logⁿ(line), for a line start + slope·u that is positive on the interval."""
+
+    start: Element
+    slope: Element
+    power: Element
+    logs: int = 0
+
+    @property
+    def is_pole(self) -> bool:
+        return not self.logs and is_whole(self.power) and self.power.sign() == -1
+
+    @property
+    def is_polynomial(self) -> bool:
+        return not self.logs and is_whole(self.power) and not self.is_pole
+
+    def at(self, u: Element | int) -> Element:
+        return self.start + self.slope * u
+
+    def reflected(self) -> "Factor":
+        """As a function of 1 − u."""
+        return self._replace(start=self.at(1), slope=-self.slope)
+
+
+@dataclass(frozen=True)
+class Term:
+    """`rates` has the coefficient of each power of u in the exponent. There is at least one factor."""
+
+    coefficient: Element
+    factors: tuple[Factor, ...]
+    rates: Mapping[int, Element]
+
+    def reflected(self) -> "Term":
+        """The same in 1 − u, for a linear exponent."""
+        shift = self.coefficient.field.powers.exp(self.rates[1])
+        return Term(self.coefficient * shift, tuple(f.reflected() for f in self.factors), {1: -self.rates[1]})
+
+
+class Terms:
+    """The terms of weight·function, where the weight's exponent has these `rates`."""
+
+    def __init__(self, chart: Chart, rates: Mapping[int, Element]) -> None:
+        self.chart, self.field, self.rates = chart, chart.field, rates
+        self.powers = {factor: power for factor, power in chart.powers.items() if not is_whole(power)}
+        self.lines = {factor: self._line(factor) for factor in self.powers}
+        whole = (
+            factor ** int(n) for factor, power in chart.powers.items() if is_whole(power) and (n := power.rational)
+        )
+        self.cofactor = self.field.product(whole)
+
+    def of(self, function: Element) -> Iterator[Term]:
+        chart, field, u = self.chart, self.field, self.chart.variable
+        function *= self.cofactor
+        lines = self.lines | {base: self._line(base) for base in self._bases(function)}
+        monomials, below = chart.terms(function)
+        poles = {self._line(factor): order for factor, order in below.items()}
+        logs = [field.powers.log(base) for base in lines]
+        groups: dict[tuple[tuple[int, ...], tuple[Element, ...]], Poly] = {}
+        for monomial, coefficient in monomials.items():
+            (degree, *counts), shifts = chart.read(monomial, [u, *logs], [*logs, *(u**k for k in self.rates)])
+            key = tuple(counts), tuple(shifts)
+            groups[key] = groups.get(key, Poly.of(field)) + Poly.power(field, degree) * coefficient
+        for (counts, shifts), top in groups.items():
+            factors = [
+                Factor(line[0], line[1], self.powers.get(base, field.zero) + shift, count)
+                for (base, line), shift, count in zip(lines.items(), shifts, counts)
+            ]
+            rates = {k: rate + tilt for (k, rate), tilt in zip(self.rates.items(), shifts[len(lines) :])}
+            yield from self._split(Term(field.one, tuple(f for f in factors if f.power or f.logs), rates), top, poles)
+
+    def _split(self, term: Term, top: Poly, poles: dict[Poly, int]) -> Iterator[Term]:
+        """term·top/Π pole^order, as terms that each have at most one line more."""
+        polynomial, fractions = partial_fractions(top, poles)
+        for (pole, order), coefficient in fractions.items():
+            side = pole(self.chart.variable).sign()
+            if not side:
+                raise Unreduced("the denominator ", pole(self.chart.variable), " may vanish inside the interval")
+            yield _times(term, coefficient * side**order, pole * side, -order)
+        line = Poly.of(self.field, *term.factors[0][:2]) if term.factors else Poly.power(self.field, 1)
+        for power in range(polynomial.degree + 1):
+            polynomial, digit = divmod(polynomial, line)
+            if digit:
+                yield _times(term, digit[0], line, power)
+
+    def _bases(self, function: Element) -> Iterator[Element]:
+        """What stands under a logarithm, a root or a symbolic power."""
+        for generator in self.chart.moving(function):
+            inside = (
+                self.chart.moving(generator.argument) if generator.function is sp.exp and generator.argument else []
+            )
+            yield from (g.argument for g in (generator, *inside) if g.function is sp.log and g.argument)
+
+    def _line(self, factor: Element) -> Poly:
+        line = self.chart.polynomial(factor)
+        require(line.degree == 1, "the integrand holds ", factor, ", which is not linear")
+        return line
+
+
+def _times(term: Term, coefficient: Element, line: Poly, power: int) -> Term:
+    own = Factor(line[0], line[1], coefficient.field.zero)
+    before = next((factor for factor in term.factors if factor[:2] == own[:2]), own)
+    factors = (
+        *(factor for factor in term.factors if factor is not before),
+        before._replace(power=before.power + power),
+    )
+    return replace(term, coefficient=term.coefficient * coefficient, factors=factors)
