@@ -185,7 +185,7 @@ def _antisymmetric(seen: Features) -> Iterator[Move]:
     for low, *middle, high in seen.polynomials(simple) if seen.domain == HALF_LINE else ():
         if (low / high).sign() == 1 and (middle == [0] or (not middle and is_root)):
             scale, power = (seen.chart.field.sqrt(low / high), 1) if middle else (low / high, 2)
-            yield LINE, lambda v, s=scale.to_sympy(), n=power: s * ((v + sp.sqrt(v**2 + 4)) / 2) ** n
+            yield LINE, lambda v, s=scale, n=power: s.to_sympy() * ((v + sp.sqrt(v**2 + 4)) / 2) ** n
 
 
 # In the order in which they are tried, each under the name that an explanation gives it.

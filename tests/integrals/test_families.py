@@ -38,7 +38,7 @@ def test_closed_forms(kind):
 
 
 def test_named_integrals_evaluate():
-    manifold = declared("b*c*exp(c + b*x - c*exp(b*x))", "x: positive", "b: positive; c: positive")
+    manifold = declared("b*c*x^(b - 1)*exp(c + x^b - c*exp(x^b))", "x: positive", "b: positive; c: positive")
     assert not manifold.formula("metric").closed_form
     assert symgeo.verify(manifold, points=1)
 

@@ -232,7 +232,7 @@ def random_point(rng):
 
 
 def quadrature(function, variable, domain, point, kinks=()):
-    f = sp.lambdify(variable, function.xreplace(point), "mpmath")
+    f = mpmath.extraprec(200)(sp.lambdify(variable, function.xreplace(point), "mpmath"))
     with mpmath.workdps(16):
         if domain.integer:
             return mpmath.fsum(f(mpmath.mpf(k)) for k in range(domain.lower, min(domain.upper, 150) + 1))

@@ -292,6 +292,7 @@ ENTRIES = [
         recurrences=[
             Recurrence(0, lambda a, x: [-a, 1], lambda a, x: x**a * sp.exp(-x), lambda a, x: [x], last_whole=0)
         ],
+        definition=lambda a, x: sp.expint(1, x) if a == 0 else None,
         complement=(sp.lowergamma, lambda a, x: sp.gamma(a)),
         ranges=lambda a, x: [positive(x)],
         expansions={sp.oo: far_upper_gamma, 0: near_upper_gamma},

@@ -1,4 +1,4 @@
-"""Kernels whose integrals are special functions of the exponents, so that a logarithm is a derivative by one of them."""
+"""Kernels whose integrals are special functions of the exponents. A logarithm is a derivative by one of those."""
 
 from symgeo.integrals.kernels.transforms.hypergeometric import HypergeometricKernel
 from symgeo.integrals.kernels.transforms.incomplete import IncompleteKernel

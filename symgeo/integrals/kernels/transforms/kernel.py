@@ -1,4 +1,4 @@
-"""What these kernels share: each term is looked up by its shape, and the formula is differentiated for its logarithms."""
+"""Each term is looked up by its shape, and the formula is differentiated for its logarithms."""
 
 from abc import abstractmethod
 from collections.abc import Mapping

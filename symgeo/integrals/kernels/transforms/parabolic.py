@@ -1,4 +1,4 @@
-"""A power of u against a Gaussian factor that is not centred, on (0, ∞): the parabolic cylinder function, as two ₁F₁."""
+"""A power of u against a Gaussian off its centre, on (0, ∞): the parabolic cylinder function, as two ₁F₁."""
 
 import sympy as sp
 
