@@ -67,6 +67,9 @@ def require_assumptions(assumptions: Iterable[Assumption], space: Space, point: 
 
 def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> bool:
     relation, variables = assumption.relation, {x: domain.substituted(point) for x, domain in assumption.variables}
+    ends = (end for domain in variables.values() for end in (domain.lower, domain.upper))
+    if any(end.is_number and end.evalf().is_extended_real is False for end in ends):
+        return True  # The range belongs to another case of the parameters.
     is_inequality = bool(variables) and isinstance(relation, sp.Ge)
     if is_inequality and enclose(substitute(margin(relation), point), variables, CELLS).negative_place:
         return False

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from scipy import stats
-from support import loaded, run
+from support import loaded, run, sweep
 
 import symgeo
 from symgeo.numerics.compiled import value_at
@@ -119,6 +119,49 @@ def test_a_free_edge_brings_its_condition():
     assert manifold.conditions() == (a > 2,)
     assert sp.cancel(manifold.metric[1, 1] - 1 / (scale**2 * (a - 2))) == 0
     assert symgeo.from_scipy("gamma", "loc=0").conditions() == ()
+
+
+def information_by_scipy(law, point):
+    """By the quantiles, with nodes that crowd towards both ends, and scores by differences."""
+    nodes, weights = np.polynomial.legendre.leggauss(200)
+    s = (nodes + 1) / 2
+    levels, weights = s**3 * (10 - 15 * s + 6 * s**2), weights * 15 * s**2 * (1 - s) ** 2
+    kept = abs(levels - 0.5) < 0.5 - 1e-9
+    x, step = law.ppf(levels[kept], **point), 1e-7
+    above, below = ([law.logpdf(x, **point | {k: v + h}) for k, v in point.items()] for h in (step, -step))
+    scores = (np.array(above) - below) / (2 * step)
+    return scores * weights[kept] @ scores.T
+
+
+@pytest.mark.parametrize(
+    ("name", "members"),
+    sweep(
+        [
+            ("genextreme", [(-0.3, 1, 2), (0.2, 1, 2)]),
+            ("pearson3", [(-0.6, 1, 2), (0.7, 1, 2)]),
+            ("kappa4", [(h, k, 0.3, 1.4) for h in (-0.3, 0.2) for k in (-0.25, 0.15)]),
+        ],
+        lambda name, _: name == "kappa4",
+    ),
+)
+def test_the_metric_where_the_support_moves(name, members):
+    manifold = symgeo.from_scipy(name)
+    for member in members:
+        point = dict(zip(map(str, manifold.coordinates), member))
+        expected = information_by_scipy(getattr(stats, name), point)
+        found = np.array(manifold.evaluate("metric", point, digits=6), dtype=float)
+        np.testing.assert_allclose(found, expected, atol=3e-3 * abs(expected).max())
+
+
+@pytest.mark.slow
+def test_a_wave_whose_edges_move():
+    metric = np.array(symgeo.load("scipy.cosine").evaluate("metric", "loc=1,scale=1", digits=8), dtype=float)
+    np.testing.assert_allclose(metric, np.diag([1, np.pi**2 / 3 + 1]), atol=1e-7)
+
+
+def test_a_symbolic_number_of_kinks_is_refused():
+    with pytest.raises(symgeo.MathError, match="Give it a value"):
+        symgeo.load("scipy.irwinhall").formula("metric")
 
 
 def test_a_law_serves_as_a_family(tmp_path):

@@ -16,6 +16,7 @@ from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space, approximately
 from symgeo.integrals import Diverges
 from symgeo.integrals.law import Law, Part
+from symgeo.integrals.pieces import SWITCHES
 from symgeo.integrals.weights import ingredients, powers_in
 from symgeo.numerics.compiled import Number, value_at
 from symgeo.numerics.evaluation import evaluate_formulas
@@ -36,8 +37,20 @@ def free_parts(density: Density) -> list[sp.Expr]:
 def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Element]]:
     """The density ready to be integrated against, and the constant to divide it by."""
     with stage("checking the density"):
+        _refuse_countless_kinks(density)
         law = Law(density.formula, density.variables, field)
         return law, _checked_mass(density, law, _sign_of_constant(density, law))
+
+
+def _refuse_countless_kinks(density: Density) -> None:
+    """The support is cut at each kink, so their number must be known."""
+    for series in density.formula.atoms(sp.Sum, sp.Product):
+        switches = series.function.atoms(*SWITCHES)
+        if any(switch.has(*series.variables) and switch.has(*density.variables) for switch in switches):
+            raise MathError(
+                f"each term for {series.variables[0]} from {series.limits[0][1]} to {series.limits[0][2]} changes its "
+                "form at a place of its own, so their number must be known. Give it a value with --set"
+            )
 
 
 def _sign_of_constant(density: Density, law: Law) -> Element:
