@@ -169,7 +169,8 @@ class Signs:
         constant, factors = element.factors()
         rest = self.field(1 if constant > 0 else -1)
         # f·sign(f) is positive, and a search for the sign of f has failed before.
-        for switch in (g for g in element.generators if g.function is sp.sign and g.argument is not None):
+        for switch in (g for g in element.generators if g.function is sp.sign):
+            assert switch.argument is not None
             pair = (self.field.element(switch), switch.argument)
             if all(factors.get(factor, 0) % 2 for factor in pair):
                 factors = {factor: power for factor, power in factors.items() if factor not in pair}

@@ -23,12 +23,13 @@ def shelved(law: Any) -> tuple[Path, dict[str, Any]]:
 
     kinds = (stats.rv_continuous, stats.rv_discrete)
     family = law if isinstance(law, kinds) else getattr(law, "dist", None)
-    if not isinstance(family, kinds) or type(getattr(stats, str(family.name), None)) is not type(family):
+    name = str(getattr(family, "name", ""))
+    if not isinstance(family, kinds) or type(getattr(stats, name, None)) is not type(family):
         raise InputError(
             f"{shortened(type(law).__name__)} is not one of the named scalar laws of scipy.stats; "
             "give one as 'gamma', stats.gamma or stats.gamma(2), or use from_density"
         )
-    path = scipy_path(family.name)
+    path = scipy_path(name)
     return path, {} if family is law else _constants(law, path)
 
 
