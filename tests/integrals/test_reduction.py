@@ -39,7 +39,7 @@ def count_names(manifold, quantity):
     return sum(definition.has(sp.Integral, sp.Sum) for _, definition in manifold.formula(quantity).where)
 
 
-@pytest.mark.parametrize("kind", sweep(FEW, lambda kind: kind not in ("erfc factor", "sum", "folded")))
+@pytest.mark.parametrize("kind", sweep(FEW, lambda kind: kind not in ("sum", "folded")))
 def test_a_metric_keeps_few_names(kind):
     most, family = FEW[kind]
     manifold = declared(*family)
