@@ -116,6 +116,10 @@ class Summation:
                 return sp.exp(z)
             case 1, 0:
                 return (1 - z) ** -upper[0]
+            case 0, 1 if lower[0] == sp.S.Half:
+                return sp.cosh(2 * sp.sqrt(z))
+            case 0, 1 if lower[0] == 3 * sp.S.Half:
+                return sp.sinh(2 * sp.sqrt(z)) / (2 * sp.sqrt(z))
             case 0, 1:
                 return sp.gamma(lower[0]) * z ** ((1 - lower[0]) / 2) * sp.besseli(lower[0] - 1, 2 * sp.sqrt(z))
             case 2, 1 if z == 1 and (ratio := self._gauss(*sorted(upper, key=self._ends), lower[0])):
