@@ -20,7 +20,7 @@ from symgeo.core.functions.table import entry_for
 if TYPE_CHECKING:
     from symgeo.algebra.field import Field
 
-LONGEST_SHIFT = 64
+LONGEST_SHIFT = 32
 Arguments = tuple[Element, ...]
 Orders = tuple[int, ...]
 

@@ -7,7 +7,7 @@ from support import shipped, sweep
 import symgeo
 from symgeo.numerics.points import sample_points
 
-WITHOUT_CLOSED_FORM = {"negative-binomial", "normal-mixture", "quartic", "skew-normal"}
+WITHOUT_CLOSED_FORM = {"normal-mixture", "quartic", "skew-normal"}
 DEAR_TO_VERIFY = {
     "burr-xii",
     "generalized-normal",
