@@ -49,7 +49,7 @@ class Balls(NamedTuple):
                 value = self.enclosure(*balls)
                 is_real = all(ball.imag.is_zero() for ball in balls) and not self._meets_cut(balls)
             if value.is_finite() and value.rel_accuracy_bits() >= mpmath.mp.prec:
-                real, imaginary = _middle(value.real), _middle(value.imag)
+                real, imaginary = middle(value.real), middle(value.imag)
                 return real if is_real or not imaginary else mpmath.mpc(real, imaginary)
         is_zero = value.is_finite() and value.abs_upper() < arb(2) ** (-8 * mpmath.mp.prec) and value.contains(0)
         return mpmath.mpf(0) if is_zero else mpmath.nan
@@ -73,6 +73,6 @@ def beyond_one(*arguments: Ball) -> list[Ball]:
     return [1 - arguments[-1]]
 
 
-def _middle(ball: Ball) -> Any:
+def middle(ball: Ball) -> Any:
     mantissa, exponent = ball.mid().man_exp()
     return mpmath.mpf((int(mantissa), int(exponent)))

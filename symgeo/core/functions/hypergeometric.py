@@ -2,12 +2,14 @@
 
 from functools import cache
 from itertools import accumulate
+from math import prod
 from typing import Any
 
 import mpmath
 import sympy as sp
+from flint import acb, arb, ctx
 
-from symgeo.core.functions.balls import Balls, beyond_one, method
+from symgeo.core.functions.balls import Balls, beyond_one, method, middle
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive
 
 MOST_TERMS = 100_000
@@ -21,6 +23,30 @@ def _value(upper: list[Any], lower: list[Any], z: Any) -> Any:
     return mpmath.hyper(upper, lower, z)
 
 
+def _divided(series: list[Any], b: Any) -> list[Any]:
+    """A power series in x, over 1 + bx."""
+    return list(accumulate(series, lambda before, now: now - b * before))
+
+
+def _terms_at_one(upper: list[acb], lower: list[acb], count: int, length: int) -> list[acb]:
+    """`count` terms of the series, and `length` terms of the expansion of its tail."""
+    terms = [acb(1)]
+    for k in range(count):
+        terms.append(terms[-1] * prod(a + k for a in upper) / prod(b + k for b in lower))
+    ratio, residual = ([acb(int(i == 0)) for i in range(length + 1)] for _ in range(2))
+    for a in (*upper, acb(1)):
+        ratio = [now + a * before for now, before in zip(ratio, [acb(0), *ratio])]
+    for b in lower:
+        ratio = _divided(ratio, b)
+    last = terms.pop()
+    for j in range(length):
+        coefficient = -residual[j] / ratio[1]
+        terms.append(last * coefficient * acb(count) ** (1 - j))
+        residual[j:] = [r + coefficient * q for r, q in zip(residual[j:], ratio[1:])]
+        ratio = _divided(ratio[: length + 1 - j], 1)
+    return terms
+
+
 def _at_one(upper: list[Any], lower: list[Any]) -> Any:
     """The first terms, and the rest as t_k y(k), where y(k) − y(k + 1) t_(k+1)/t_k = 1 is solved in powers of 1/k.
 
@@ -31,25 +57,14 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
     if count > MOST_TERMS:
         return mpmath.hyper(upper, lower[:-1], 1)
     for guard in (40, 40 + bits, 40 + 8 * bits):
-        with mpmath.workprec(bits + guard):
-            terms = [mpmath.mpf(1)]
-            for k in range(count):
-                terms.append(terms[-1] * mpmath.fprod(a + k for a in upper) / mpmath.fprod(b + k for b in lower))
-            ratio, residual = ([mpmath.mpf(i == 0) for i in range(length + 1)] for _ in range(2))
-            for a in (*upper, 1):
-                ratio = [now + a * before for now, before in zip(ratio, [0, *ratio])]
-            for b in lower:
-                ratio = list(accumulate(ratio, lambda before, now, b=b: now - b * before))
-            last = terms.pop()
-            for j in range(length):
-                coefficient = -residual[j] / ratio[1]
-                terms.append(last * coefficient * mpmath.mpf(count) ** (1 - j))
-                residual[j:] = [r + coefficient * q for r, q in zip(residual[j:], ratio[1:])]
-                ratio = list(accumulate(ratio[: length + 1 - j], lambda before, now: now - before))
-            total = mpmath.fsum(terms)
-            error = abs(terms[-1]) + abs(terms[-2]) + mpmath.ldexp(max(map(abs, terms)), 20 - bits - guard)
-        if error <= mpmath.ldexp(abs(total), -bits):
-            return +total
+        with ctx.workprec(bits + guard):
+            above, below = ([acb(arb(mpmath.re(c)), arb(mpmath.im(c))) for c in row] for row in (upper, lower))
+            terms = _terms_at_one(above, below, count, length)
+            total = sum(terms)
+            error = abs(terms[-1]) + abs(terms[-2]) + total.rad()
+            if error < abs(total) * arb(2) ** -bits:
+                real, imaginary = middle(total.real), middle(total.imag)
+                return mpmath.mpc(real, imaginary) if imaginary else real
     return mpmath.hyper(upper, lower[:-1], 1)
 
 

@@ -122,12 +122,13 @@ class Summation:
                 return sp.sinh(2 * sp.sqrt(z)) / (2 * sp.sqrt(z))
             case 0, 1:
                 return sp.gamma(lower[0]) * z ** ((1 - lower[0]) / 2) * sp.besseli(lower[0] - 1, 2 * sp.sqrt(z))
-            case 2, 1 if z == 1 and (ratio := self._gauss(*sorted(upper, key=self._ends), lower[0])):
+            case 2, 1 if z == 1 and (ratio := self._gauss(upper, lower[0])):
                 return sp.Mul(*map(sp.gamma, ratio[:2])) / sp.Mul(*map(sp.gamma, ratio[2:]))
         return sp.hyper(upper, lower, z)
 
-    def _gauss(self, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> list[sp.Expr] | None:
+    def _gauss(self, upper: tuple[sp.Expr, ...], c: sp.Expr) -> list[sp.Expr] | None:
         """The arguments of Γ in ₂F₁(a, b; c; 1), two above the line and two below. If the series ends, b ends it."""
+        a, b = sorted(upper, key=self._ends)
         direct = [c, c - a - b, c - a, c - b]
         if self.length is None:
             return direct
