@@ -250,3 +250,7 @@ def _absorptions(chart: Chart) -> Iterator[Chart]:
         elif stretch.rational:
             yield chart.changed(v * sp.exp(-stretch.to_sympy() * symbol), v, chart.domain, "a scale")
     yield from (charts[0] for charts in substitutions(chart) if len(charts) == 1)
+    # A location or a scale of log u shows only after two steps.
+    logarithm = chart.field.powers.log(chart.variable).generator if chart.domain == HALF_LINE else None
+    if logarithm in chart.exponent.generators:
+        yield from _absorptions(chart.changed(sp.exp(t := variable(LINE)), t, LINE, "a logarithm"))

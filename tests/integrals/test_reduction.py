@@ -61,6 +61,15 @@ def test_the_mass_is_no_name_and_stays_an_assumption():
     assert any("the mass is 1" in assumption for assumption in manifold.assumptions("metric"))
 
 
+def test_a_scale_of_the_logarithm_leaves_the_integrals():
+    density = "c/(x*w*sqrt(2*pi))*exp(-(log(x)/w)^2/2)*(erfc(log(x)/(w*sqrt(2)))/2)^(c - 1)"
+    manifold = declared(density, "x: positive", "c: positive; w: positive")
+    integrals = [definition for _, definition in manifold.formula("metric").where]
+    assert {symbol.name for integral in integrals for symbol in integral.free_symbols} == {"c"}
+    # At c = 1 this is the log-normal law.
+    assert float(manifold.evaluate("metric", "c=1,w=1/2")[1, 1]) == pytest.approx(8)
+
+
 def test_parts_prove_a_mass():
     manifold = declared("exp(1/(2*K^2) - x/K)*erfc((1/K - x)/sqrt(2))/(2*K)", "x: real", "K: positive")
     assert not manifold.assumptions("metric")
