@@ -1,5 +1,5 @@
 name: Negative binomial
-description: An overdispersed count with both parameters free; the information about r stays a sum.
+description: An overdispersed count with both parameters free; the information about r is a hypergeometric series.
 density: gamma(k + r)/(gamma(r)*factorial(k))*p^r*(1 - p)^k
 variables:
   k: 0..oo

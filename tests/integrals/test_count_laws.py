@@ -17,6 +17,7 @@ LAWS = {
     "truncated negative binomial": ("gamma(x + a)/factorial(x)*b**x", 1, SHARE),
     "hyper-Poisson": ("b**x/gamma(a + x)", 0, POSITIVE),
     "quasi Poisson-Lindley": ("(a + x)*b**x", 0, SHARE),
+    "Poisson-Akash": ("(x**2 + x + a + 1)*b**x", 0, SHARE),
     "Good": ("b**x*x**(-a)", 1, SHARE),
     "generalized Poisson": ("(a + b*x)**(x - 1)*exp(-b*x)/factorial(x)", 0, SHARE),
     "Waring": ("gamma(b + x)/gamma(b + 8*a + x)", 0, "(0, 1/2)"),

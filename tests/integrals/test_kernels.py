@@ -103,6 +103,7 @@ def hypergeometric_term_member(rng):
             ((p / 2) ** x * gamma(x + a) / gamma(x + 1), psi(rng.randint(1, 2), x + a + 1), sp.oo),
             (a**x / gamma(2 * x + b), psi(1, 2 * x + b), sp.oo),
             (a**x / gamma(x + 1), 1 / (x + b) ** 2, 35),
+            (a**x / gamma(x + 1), 1 / (x**2 + b) ** 2, sp.oo),
             (gamma(x + a) * gamma(5 - x + b) / (gamma(x + 1) * gamma(6 - x)), psi(1, 5 - x + b), 5),
         ]
     )

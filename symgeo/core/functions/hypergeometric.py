@@ -20,7 +20,9 @@ def _value(upper: list[Any], lower: list[Any], z: Any) -> Any:
     is_endless = len(upper) == len(lower) + 1 > 2 and not any(map(mpmath.mp.isnpint, upper + lower))
     if z == 1 and is_endless and mpmath.re(sum(lower) - sum(upper)) > 0:
         return _at_one(upper, [*lower, 1])
-    return mpmath.hyper(upper, lower, z)
+    value = mpmath.hyper(upper, lower, z)
+    is_paired = all(row.count(mpmath.conj(c)) == row.count(c) for row in (upper, lower) for c in row)
+    return mpmath.re(value) if is_paired and not mpmath.im(z) and abs(z) < 1 else value
 
 
 def _divided(series: list[Any], b: Any) -> list[Any]:
@@ -60,7 +62,7 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
         with ctx.workprec(bits + guard):
             above, below = ([acb(arb(mpmath.re(c)), arb(mpmath.im(c))) for c in row] for row in (upper, lower))
             terms = _terms_at_one(above, below, count, length)
-            total = sum(terms)
+            total = sum(terms, acb(0))
             error = abs(terms[-1]) + abs(terms[-2]) + total.rad()
             if error < abs(total) * arb(2) ** -bits:
                 real, imaginary = middle(total.real), middle(total.imag)

@@ -98,6 +98,26 @@ class HypergeometricTermKernel(Kernel):
 
     def _tail(self, function: Element, origin: Element, positive: list[Element]) -> Element:
         """Σ function(k) w(k)/w(origin), from the origin to the end of the series."""
+        for factor, order in function.separate([self.chart.u])[1].items():
+            if (quadratic := Poly.read(factor, self.chart.u)) and quadratic.degree == 2:
+                return self._over_quadratic(function, quadratic, order, origin, positive)
+        return self._summed(function, origin, positive, [])
+
+    def _over_quadratic(
+        self, function: Element, quadratic: Poly, order: int, origin: Element, positive: list[Element]
+    ) -> Element:
+        """The roots of a divisor are a conjugate pair of parameters, so the series stays real."""
+        field, divisor = self.field, Poly.product(self.field, [quadratic] * order)
+        whole, rest = divmod(self.chart.polynomial(function * divisor(self.u)), divisor)
+        centre = quadratic[1] / (2 * quadratic[2])
+        square = quadratic[0] / quadratic[2] - centre**2
+        require(square.sign() == 1, "the roots of ", quadratic(self.u), " may be real")
+        real, imaginary = (centre + origin).to_sympy(), sp.I * field.sqrt(square).to_sympy()
+        fraction = self._summed(rest(self.u), origin, positive, [real + imaginary, real - imaginary] * order)
+        return self._summed(whole(self.u), origin, positive, []) + fraction / divisor(origin)
+
+    def _summed(self, function: Element, origin: Element, positive: list[Element], poles: list[sp.Expr]) -> Element:
+        """The tail, with each term also multiplied by c/(c + k − origin) for c in `poles`."""
         field = self.field
         pieces = [
             (harmonics, power)
@@ -110,7 +130,7 @@ class HypergeometricTermKernel(Kernel):
         length = (self.last - origin).to_sympy() if self.ends and self.last is not None else None
         summation = Summation(length, lambda expr: field(expr).sign() == 1)
         upper, lower = ([(c + origin).to_sympy() for c in row] for row in (self.above, self.below))
-        series = Series((sp.S.One,), (), self.z.to_sympy()).times(upper, lower)
+        series = Series((sp.S.One,), (), self.z.to_sympy()).times(upper + poles, lower + [c + 1 for c in poles])
         terms = []
         for harmonics, (coefficient, shift, exponent) in pieces:
             c, order = shift + origin, max(-exponent, 0)

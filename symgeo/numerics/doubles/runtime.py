@@ -145,19 +145,22 @@ def _lerch(z: float, s: float, a: float) -> float:
 
 
 @np.vectorize(otypes=[float])
-def _hyper(p: int, *row: float) -> float:
+def _hyper(p: int, *row: Any) -> float:
     """The series with p upper parameters. At z = 1 its tail is t_k y(k), with y expanded in powers of 1/k."""
-    upper, lower, z = np.array(row[:p], float), np.array([*row[p:-1], 1], float), row[-1]
-    ends = -upper[(upper <= 0) & (upper == np.floor(upper))]
+    upper, lower, z = 1.0 * np.array(row[:p]), np.array([*row[p:-1], 1.0]), row[-1]
+    ends = -upper.real[(upper.real <= 0) & (upper == np.floor(upper.real))]
     at_one = z == 1 and upper.size == lower.size and not ends.size
     count = ends.min() if ends.size else 40 + 8 * np.abs(row[:-1]).max(initial=0)
     while count < 2**23 and np.isfinite(sum(row)):
         k = np.arange(np.floor(count))[:, None]
-        terms = np.cumprod(np.append(1, z * np.prod(upper + k, axis=1) / np.prod(lower + k, axis=1)))
+        ratios = z * np.prod(upper + k, axis=1) / np.prod(lower + k, axis=1)
+        # Parameters that are not real must come in conjugate pairs.
+        terms = np.cumprod(np.append(1, np.where(np.abs(ratios.imag) <= 1e-14 * np.abs(ratios), ratios.real, np.nan)))
         if at_one:
-            ratio, residual = np.append(np.poly(-np.append(upper, 1)), np.zeros(20))[:20], np.eye(20)[0]
+            ratio, residual = np.append(np.poly(-np.append(upper, 1)), np.zeros(20))[:20].real, np.eye(20)[0]
             for b in lower:
                 ratio = np.convolve(ratio, (-b) ** np.arange(20))[:20]
+            ratio = ratio.real
             factor = 0.0 if ratio[1] < 0 else np.nan
             for j in range(19):
                 coefficient = -residual[j] / ratio[1]
