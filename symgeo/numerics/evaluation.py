@@ -74,12 +74,9 @@ def _stands(assumption: Assumption, space: Space, point: Point, digits: int) -> 
     if is_inequality and enclose(substitute(margin(relation), point), variables, CELLS).negative_place:
         return False
     if isinstance(relation, sp.Ne):
-        sides = (substitute((relation.lhs - relation.rhs) * sign, point) for sign in (1, -1))
-        return not all(enclose(side, variables, CELLS).negative_place for side in sides)
+        gaps = (substitute((relation.lhs - relation.rhs) * sign, point) for sign in (1, -1))
+        return not all(enclose(gap, variables, CELLS).negative_place for gap in gaps)
     places = _places(variables)
-    if isinstance(relation, sp.Ne):
-        sides_taken = (side(*relation.args, evaluate=False) for side in (sp.Gt, sp.Lt))
-        return any(all(holds(side, point | place) for place in places) for side in sides_taken)
     if not isinstance(relation, sp.Eq):
         return not any(holds(sp.Lt(relation.gts, relation.lts, evaluate=False), point | place) for place in places)
     digits = min(digits + SPARE_DIGITS, MOST_DIGITS_WITH_INTEGRALS)

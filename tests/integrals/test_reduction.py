@@ -26,7 +26,7 @@ FEW = {
         ),
     ),
     "divisor of unknown sign": (3, ("(1 + 2*atan(a*x/s)/pi)*s/(pi*(s^2 + x^2))", "x: real", "a: real; s: positive")),
-    "two pieces": (6, ("exp(-abs(x)/s)/(s*(1 + exp(-a*x)))", "x: real", "a: positive; s: positive")),
+    "two pieces": (6, ("exp(-abs(x)/s)/(s*(1 + exp(-a*x^3)))", "x: real", "a: positive; s: positive")),
 }
 KERNELS = {
     "quartic": (3, ("exp(-x^4 - a*x^2 - b*x)", "x: real", "a: real; b: real")),
