@@ -93,7 +93,7 @@ class Field:
             return self(expr.base) ** int(expr.exp)
         if expr.is_Number or expr is sp.zoo:
             raise MathError(f"a formula takes the value {expr}, which is not a finite exact number")
-        for rules in (self.powers, self.angles):
+        for rules in (self.special.complex, self.powers, self.angles):
             if (element := rules.convert(expr)) is not None:
                 return element
         return self.special.convert(expr)

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import product
 from math import comb, gcd
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import sympy as sp
 
@@ -17,6 +18,7 @@ from symgeo.algebra.bounds import Bound, bounds_of, by_monotony
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator, fraction
 from symgeo.algebra.roots import is_positive_between
+from symgeo.core.assumptions import Ledger
 from symgeo.core.errors import MathError
 
 if TYPE_CHECKING:
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 
 # The steps that one question may take, the terms of a polynomial worth a try, and the points that prune.
 STEPS, LONGEST, POINTS = 150, 300, 14
+HARD_STEPS = 10
+_FAILURES: "WeakKeyDictionary[Ledger, dict[tuple, list[tuple]]]" = WeakKeyDictionary()
 HIGHEST_DEGREE, MOST_CASES = 16, 5
 # Questions within questions. Each takes some fifteen of Python's thousand frames.
 DEEPEST = 40
@@ -59,11 +63,24 @@ class Signs:
             return (value > 0) - (value < 0)
         if element in self._answers:
             return self._answers[element]
-        with self._budget():
-            sign = self._evident(element) or next((s for s in (1, -1) if self.shows(element * s)), None)
+        sign = self._evident(element) or self._searched(element)
         # Inside another proof, a failure may be owed to that proof's budget.
         if sign or not self._whole._depth:
             self._answers[element] = sign
+        return sign
+
+    def _searched(self, element: Element) -> int | None:
+        """Each substitution makes a new field, in which a hard question about the parameters would come up again."""
+        failures = _FAILURES.setdefault(self.field.ledger, {})
+        key, space = (element.symbols, element.size), self.field.space
+        context = space.assume, [space.domains.get(symbol) for symbol in sp.ordered(element.symbols)]
+        is_whole_question = not self.case and not self._depth
+        if is_whole_question and key in failures and (element.to_sympy(), context) in failures[key]:
+            return None
+        with self._budget():
+            sign = next((s for s in (1, -1) if self.shows(element * s)), None)
+        if is_whole_question and not sign and self._steps < STEPS - HARD_STEPS:
+            failures.setdefault(key, []).append((element.to_sympy(), context))
         return sign
 
     def is_nonnegative(self, element: Element) -> bool:
@@ -191,7 +208,7 @@ class Signs:
         # The bounds of a root say little, and would use up the steps.
         has_root = any(generator.function is sp.exp and generator.relation for generator in rest.generators)
         rules.insert(0 if has_root else len(rules), self._by_squares)
-        return any(rule(rest, strictly) for rule in rules)
+        return any(rule(rest, strictly) for rule in (self._by_growth, *rules))
 
     def _by_enclosure(self, polynomial: Element, _strictly: bool) -> bool:
         return self.field.probe.encloses_above_zero(polynomial)
@@ -232,6 +249,21 @@ class Signs:
         (small, less), (large, more) = sorted(field.ring.terms(polynomial.top), key=lambda term: term[1])
         ratio = field.monomial(large) / field.monomial(small) * fraction(-more / less)
         return bool(less < 0 < more) and self.shows(field.powers.log(ratio), strictly)
+
+    def _by_growth(self, polynomial: Element, strictly: bool) -> bool:
+        """A·F + B for an error function F of one symbol, if the elementary slope of F + B/A takes it up from 0."""
+        integrals = [g for g in polynomial.generators if g.function in (sp.erf, sp.erfc) and g.symbols]
+        if len(polynomial.symbols) != 1 or len(integrals) != 1 or not _is_entire(polynomial):
+            return False
+        [symbol], (_, *slope) = polynomial.symbols, polynomial.coefficients(integrals[0])
+        domain = self.field.space.domains.get(symbol)
+        if len(slope) != 1 or not domain or not domain.lower.is_Rational or domain.closed[0]:
+            return False
+        if len(slope[0].top) != 1 or not all(g.function is sp.exp for g in slope[0].generators if g.symbols):
+            return False
+        function = polynomial / self.field.powers.abs(slope[0])
+        start = self.field.substitute(function, {symbol: domain.lower})
+        return self.shows(start, strictly=False) and self.shows(function.diff(symbol), strictly)
 
     def _by_bounds(self, polynomial: Element, strictly: bool) -> bool:
         """Map the range of one generator onto t > 0, and prove each coefficient of the polynomial in t."""
@@ -327,6 +359,14 @@ class Signs:
 def has_cases(element: Element) -> bool:
     """Whether it may be one formula here and another there."""
     return any(generator.expr.has(*SWITCHES) for generator in element.generators)
+
+
+def _is_entire(element: Element) -> bool:
+    def is_entire(g: Generator) -> bool:
+        return g.function in (sp.exp, sp.erf, sp.erfc) and g.argument is not None and _is_entire(g.argument)
+
+    moving = (g for g in element.generators if g.symbols and not g.expr.is_Symbol)
+    return not any(factor.symbols for factor in element.denominator()) and all(map(is_entire, moving))
 
 
 def _cleared(fact: Element, signs: Signs) -> Element:

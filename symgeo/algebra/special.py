@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symgeo.algebra.complex_gamma import ComplexGamma
 from symgeo.algebra.contiguous import Contiguous
 from symgeo.algebra.element import Element
 from symgeo.algebra.ring import Generator
@@ -35,7 +36,7 @@ class Step(NamedTuple):
 
 class Special:
     def __init__(self, field: "Field") -> None:
-        self.field = field
+        self.field, self.complex = field, ComplexGamma(field)
         self._values: dict[tuple[Entry, Arguments, Orders], Element] = {}
         self._atoms: dict[tuple[Any, ...], Element] = {}
         self._kept: dict[Arguments, Entry] = {}
@@ -127,6 +128,10 @@ class Special:
             definition = entry.definition(*self._written(arguments))
             if definition is not None:
                 return self.field(definition)
+        if entry.function in (sp.gamma, sp.polygamma) and not any(orders):
+            *order, z = arguments
+            if (parts := self.complex.split(z)) and all(is_whole(n) and n.sign() != -1 for n in order):
+                return self.complex.polygamma(whole_part(*order), *parts) if order else self.complex.gamma(*parts)
         if (rest := self._by_complement(entry, arguments, orders)) is not None:
             return rest
         steps = (self._shifted(entry, recurrence, arguments, orders) for recurrence in entry.recurrences)
@@ -182,6 +187,9 @@ class Special:
         if not (recurrence.at_poles or self.evaluated(step.divisor, values).sign()):
             return None
         return self.evaluated(step.formula, values)
+
+    def steps_from_anchor(self, z: Element) -> int:
+        return whole_part(z) - whole_part(self._anchor(z))
 
     def _anchor(self, z: Element) -> Element:
         """The one argument that stands for all z + integer."""

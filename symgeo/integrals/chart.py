@@ -1,6 +1,6 @@
 """A weight seen in one variable u on a standard interval, with its logarithm taken apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from math import inf
 
@@ -35,6 +35,8 @@ class Chart:
         self.field = Field.suited_to(atoms, outer.extended({u: domain}), hyperbolic=False, bindings={x: formula})
         self.log_weight = self.field.adopt(log_weight) + log_size(jacobian, self.field)
         self.variable = self.field(u)
+        if domain == LINE and self._has_root(*self._powers_in(self.log_weight)):
+            self.log_weight = self._balanced(self.log_weight)
 
     @classmethod
     def standard(cls, log_weight: Element, x: sp.Symbol, domain: Domain, outer: Space) -> "Chart":
@@ -79,11 +81,26 @@ class Chart:
 
     def without_odd_roots(self, function: Element) -> Element:
         """Against an even weight on the line only the even part counts, and that may be free of a root."""
-        if self.domain != LINE or not any(g.function is sp.exp and g.relation for g in self.moving(function)):
+        if self.domain != LINE or not self._has_root(function) or self._mirrored(self.log_weight) != self.log_weight:
             return function
-        mirror = {self.u: -self.u}
-        is_even = self.field.substitute(self.log_weight, mirror) == self.log_weight
-        return (function + self.field.substitute(function, mirror)) / 2 if is_even else function
+        return (function + self._mirrored(function)) / 2
+
+    def _balanced(self, log_weight: Element) -> Element:
+        """An even weight is the geometric mean of itself and its mirror image, in which conjugate factors meet."""
+        slope, log = log_weight.diff(self.u), self.field.powers.log
+        if self._mirrored(slope) != -slope:
+            return log_weight
+        powers = self._powers_in(log_weight)
+        rest = log_weight - self.field.dot((log(f), c) for f, c in powers.items())
+        return (
+            rest + self._mirrored(rest) + self.field.dot((log(f * self._mirrored(f)), c) for f, c in powers.items())
+        ) / 2
+
+    def _mirrored(self, element: Element) -> Element:
+        return self.field.substitute(element, {self.u: -self.u})
+
+    def _has_root(self, *elements: Element) -> bool:
+        return any(g.function is sp.exp and g.relation for element in elements for g in self.moving(element))
 
     def is_free(self, element: Element) -> bool:
         return self.u not in element.symbols
@@ -94,9 +111,12 @@ class Chart:
     @cached_property
     def powers(self) -> dict[Element, Element]:
         """{f: c} for each factor f(u)^c of the weight."""
-        logarithms = [g for g in self.moving(self.log_weight) if g.function is sp.log]
-        below = {g for factor in self.log_weight.denominator() for g in factor.generators}
-        slopes = {g.argument: self.log_weight.partial(g) for g in logarithms if g.argument and g not in below}
+        return self._powers_in(self.log_weight)
+
+    def _powers_in(self, log_weight: Element) -> dict[Element, Element]:
+        logarithms = [g for g in self.moving(log_weight) if g.function is sp.log]
+        below = {g for factor in log_weight.denominator() for g in factor.generators}
+        slopes = {g.argument: log_weight.partial(g) for g in logarithms if g.argument and g not in below}
         return {factor: slope for factor, slope in slopes.items() if self.is_free(slope)}
 
     @cached_property
@@ -104,6 +124,13 @@ class Chart:
         """The logarithm of the weight without its `powers`."""
         log = self.field.powers.log
         return self.log_weight - self.field.dot([(log(f), c) for f, c in self.powers.items()])
+
+    @cached_property
+    def obstacles(self) -> set[Generator]:
+        """The functions of u in the weight, however deep, but for the logarithms of its `powers`."""
+        within = (g for element in (*self.powers, self.exponent) for g in generators_within(element))
+        own = {self.field.powers.log(factor).generator for factor in self.powers}
+        return {g for g in within if self.u in g.symbols and g.expr != self.u} - own
 
     @cached_property
     def tangles(self) -> list[Element]:
@@ -179,3 +206,9 @@ class Chart:
 
 def variable(domain: Domain) -> sp.Symbol:
     return sp.Dummy("u", real=True) if domain == LINE else sp.Dummy("u", positive=True)
+
+
+def generators_within(element: Element) -> Iterator[Generator]:
+    for generator in element.generators:
+        yield generator
+        yield from generators_within(generator.argument) if generator.argument else ()

@@ -18,7 +18,7 @@ from symgeo.algebra.series.expansion import limit
 from symgeo.core.errors import MathError
 from symgeo.core.functions import substitute
 from symgeo.core.space import Domain
-from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart, variable
+from symgeo.integrals.chart import HALF_LINE, LINE, UNIT, Chart, generators_within, variable
 from symgeo.integrals.conditions import Unreduced, require
 from symgeo.integrals.substitutions import Features
 
@@ -152,7 +152,7 @@ class _Elimination:
         """Solve for the latest generator in which the equation is linear, and then for what lies inside that."""
         powers = self.field.powers
         moving = [g for g in reversed(zero.generators) if self.u in g.symbols and g not in self.solved]
-        inside = {inner for g in moving if g.argument for inner in _generators_within(g.argument)}
+        inside = {inner for g in moving if g.argument for inner in generators_within(g.argument)}
         for generator in moving:
             coefficients = zero.coefficients(generator)
             if len(coefficients) != 2 or generator.relation or generator in inside:
@@ -194,9 +194,3 @@ class _Elimination:
         if self.u in (place := self._rewritten(field(self.u))).symbols:
             return field.element(generator)
         return field(substitute(generator.expr, {self.u: place.to_sympy()}))
-
-
-def _generators_within(element: Element) -> Iterator[Generator]:
-    for generator in element.generators:
-        yield generator
-        yield from _generators_within(generator.argument) if generator.argument else ()

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeVar
+
+import sympy as sp
 
 from symgeo.integrals.chart import Chart
 from symgeo.integrals.conditions import Reach, Unreduced
@@ -16,6 +18,8 @@ from symgeo.integrals.substitutions import substitutions
 T = TypeVar("T")
 DEEPEST = 5
 MOST_CHARTS, MOST_INNER_FUNCTIONS = 48, 2
+MOST_STALLS, SPARE_TERMS = 1, 6
+ELEMENTARY = (sp.exp, sp.log, sp.sign, sp.sin, sp.cos, sp.atan, sp.asin, sp.acos)
 RANKS = sorted({kind.rank for kind in KERNELS})
 
 
@@ -76,9 +80,20 @@ class Search:
 
     def children(self) -> Iterator[list["Search"]]:
         yield from self._children
-        while len(self._tree) < self._most_charts and (charts := next(self._untried, None)):
+        while self._is_promising and len(self._tree) < self._most_charts and (charts := next(self._untried, None)):
             self._children.append([Search(chart, self._tree, self._most_charts) for chart in charts])
             yield self._children[-1]
+
+    @cached_property
+    def _is_promising(self) -> bool:
+        """No substitution removes a special function. One that nests the weight deeper, or swells it, leads nowhere."""
+        if not all(generator.function in ELEMENTARY for generator in self.chart.obstacles):
+            return False
+        lineage = self.chart.lineage
+        counts = [len(chart.obstacles) for chart in lineage]
+        stalls = sum(0 < later == earlier for earlier, later in pairwise(counts))
+        first, last = (sum(factor.size for factor in chart.powers) for chart in (lineage[0], lineage[-1]))
+        return counts[-1] <= min(counts) and stalls <= MOST_STALLS and last <= 2 * first + SPARE_TERMS
 
     def _new_kernels(self, rank: int) -> list[Kernel]:
         kernels = []

@@ -180,7 +180,7 @@ def _cosine(seen: Features) -> Iterator[Move]:
 
 def _antisymmetric(seen: Features) -> Iterator[Move]:
     """v = t − 1/t, where t is a multiple of u or of √u, if the weight holds the derivative of that."""
-    simple = [factor for factor, power in seen.chart.powers.items() if power == 1]
+    simple = [f for f, power in seen.chart.powers.items() if power == 1 and not seen.chart.obstacles]
     is_root = (seen.chart.powers.get(seen.u, seen.u.field.zero).rational or Fraction(0)).denominator == 2
     for low, *middle, high in seen.polynomials(simple) if seen.domain == HALF_LINE else ():
         if (low / high).sign() == 1 and (middle == [0] or (not middle and is_root)):

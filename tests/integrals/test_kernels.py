@@ -128,7 +128,7 @@ def harmonic_member(rng):
 
 def stieltjes_member(rng):
     weight = exp(-a * x) / (2 * x + b) ** rng.randint(1, 3)
-    return weight, polynomial(rng, x, 4) / (x + 1) ** rng.randint(0, 2), HALF_LINE
+    return weight, polynomial(rng, x, 4) / rng.choice([x + 1, x**2 + b]) ** rng.randint(0, 2), HALF_LINE
 
 
 def incomplete_member(rng):
@@ -163,7 +163,14 @@ def parabolic_member(rng):
     return x**a * exp(m * x - b * x**2), polynomial(rng, x) * log(x) ** rng.randint(0, 1), HALF_LINE
 
 
+def arctangent_member(rng):
+    t = rng.choice([x, (x - 1) / b])
+    factor = polynomial(rng, rng.choice([sp.atan(t), log(1 + t**2)]), 1) * polynomial(rng, x) / (1 + t**2)
+    return (1 + t**2) ** (-a - 1) * exp(m * sp.atan(t)), factor, LINE
+
+
 KERNEL_MEMBERS = {
+    kernels.ArctangentKernel: arctangent_member,
     kernels.IncompleteKernel: incomplete_member,
     kernels.HypergeometricKernel: hypergeometric_member,
     kernels.ParabolicKernel: parabolic_member,

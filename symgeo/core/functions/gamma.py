@@ -55,7 +55,7 @@ def _polygamma_code(order: sp.Expr, x: sp.Expr) -> str:
     if order == 0:
         return "special.digamma({1})"
     if order.is_integer and order.is_nonnegative:
-        return "special.polygamma({0}, {1})"
+        return "_complex_polygamma({0}, {1})" if x.has(sp.I) else "special.polygamma({0}, {1})"
     return "_polygamma({0}, {1}, _hurwitz({0} + 1, {1}), _derivative(lambda _s: _hurwitz(_s, {1}), {0} + 1, 1))"
 
 

@@ -13,6 +13,7 @@ from symgeo.core.functions.balls import Balls, beyond_one, method, middle
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive
 
 MOST_TERMS = 100_000
+_DOUBLES = {(p, 1): f"special.hyp{p}f1({{all}})" for p in range(3)} | {(2, 0): "_tricomi({all})"}
 _LEGEND = (("hyper(a, b, z)", r"{}_{p}F_{q}"), " is the generalised hypergeometric function, not regularised.")
 
 
@@ -70,6 +71,11 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
     return mpmath.hyper(upper, lower[:-1], 1)
 
 
+def _tricomi_ball(a: Any, b: Any, z: Any) -> Any:
+    """₂F₀ is a divergent series. Left of zero it stands for Tricomi's function, as in mpmath."""
+    return (-1 / z) ** a * (-1 / z).hypgeom_u(a, a - b + 1)
+
+
 @cache
 def of_shape(p: int, q: int) -> Entry:
     """The entry of ₚF_q. Its arguments are the upper parameters, the lower ones and z, in one row."""
@@ -86,9 +92,9 @@ def of_shape(p: int, q: int) -> Entry:
         sp.hyper,
         p + q + 1,
         value=lambda *row: _value(*parts(row)),
-        doubles=f"special.hyp{p}f1({{all}})" if q == 1 and p <= 2 else f"_hyper({p}, {{all}})",
+        doubles=_DOUBLES.get((p, q), f"_hyper({p}, {{all}})"),
         balls=Balls(
-            lambda *row: row[-1].hypgeom(*parts(row)[:2]),
+            _tricomi_ball if (p, q) == (2, 0) else lambda *row: row[-1].hypgeom(*parts(row)[:2]),
             lambda *row: [] if p <= q else beyond_one(*row) if p == q + 1 else [-row[-1]],
         ),
         latex=None,

@@ -13,6 +13,7 @@ from symgeo.integrals.kernels.logarithmic import HarmonicKernel, PolylogKernel
 from symgeo.integrals.kernels.rational import RationalKernel
 from symgeo.integrals.kernels.stieltjes import StieltjesKernel
 from symgeo.integrals.kernels.transforms import (
+    ArctangentKernel,
     HypergeometricKernel,
     IncompleteKernel,
     ParabolicKernel,
@@ -36,4 +37,5 @@ KERNELS: list[type[Kernel]] = [
     IncompleteKernel,
     HypergeometricKernel,
     ParabolicKernel,
+    ArctangentKernel,
 ]

@@ -1,6 +1,9 @@
-"""e^(−cu) on (0, ∞) against rational functions with poles on the negative axis: ∫ e^(−cu)/(u + d) = e^(cd) E₁(cd)."""
+"""e^(−cu) on (0, ∞) against rational functions: ∫ e^(−cu)/(u + d) = e^(cd) E₁(cd), and Si and Ci for 1/(u² + d)."""
+
+import sympy as sp
 
 from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly
 from symgeo.integrals.chart import HALF_LINE, Chart
 from symgeo.integrals.conditions import Reach, require
 from symgeo.integrals.kernels.fractions import as_fraction, exact_part, rational_weight, reduced
@@ -19,13 +22,20 @@ class StieltjesKernel(Kernel):
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         field = self.field
-        top, poles = as_fraction(function * self.weight, self.chart, degree=1)
-        for constant, slope in poles:
-            root = -constant / slope
-            require(root.sign() == -1, "the integrand may have a pole on the interval, at ", root)
+        top, poles = as_fraction(function * self.weight, self.chart, degree=2)
+        for pole in poles:
+            is_off = (pole[0] / pole.leading).sign() == 1 and (pole.degree == 1 or not pole[1])
+            require(is_off, "the roots of ", pole(self.u), " are not known to be negative or purely imaginary")
         reduction = reduced(top, poles, -self.rate)
-        terms = [-exact_part(reduction, field.zero)]
-        for (constant, slope), residue in reduction.residues.items():
-            z = self.rate * constant / slope
-            terms.append(residue[0] / slope * field.powers.exp(z) * field.special.exponential_integral(z))
-        return field.sum(terms)
+        simple = (self._simple_pole(residue, pole) / pole.leading for pole, residue in reduction.residues.items())
+        return field.sum(simple) - exact_part(reduction, field.zero)
+
+    def _simple_pole(self, top: Poly, pole: Poly) -> Element:
+        field, constant = self.field, pole[0] / pole.leading
+        if pole.degree == 1:
+            z = self.rate * constant
+            return top[0] * field.powers.exp(z) * field.special.exponential_integral(z)
+        z = self.rate * field.sqrt(constant)
+        sine, cosine = (field(function(z.to_sympy())) for function in (sp.sin, sp.cos))
+        ci, si = field.special.call(sp.Ci, z), field.special.call(sp.Si, z) - field(sp.pi) / 2
+        return top[0] * (ci * sine - si * cosine) / field.sqrt(constant) - top[1] * (ci * cosine + si * sine)

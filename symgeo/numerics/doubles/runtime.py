@@ -279,3 +279,23 @@ def _bridged(function: Any, arguments: Any, gaps: Any) -> Any:
             rows[position] = root + radius * node
             result[near] += weight[:, None, None] * _bridged(function, rows, others)
     return result
+
+
+def _complex_polygamma(order: int, z: Any) -> Any:
+    """Right of the imaginary axis: 16 steps of the recurrence, and then the asymptotic series."""
+    far, bernoulli = z + 16, special.bernoulli(20)
+    terms = [*((z + k) ** (-order - 1) for k in range(16)), far**-order / order, far ** (-order - 1) / 2]
+    terms += [
+        bernoulli[k] * special.poch(order + 1, k - 1) / special.gamma(k + 1) / far ** (order + k)
+        for k in range(2, 21, 2)
+    ]
+    return np.where(np.real(z) >= 0, (-1) ** (order + 1) * special.gamma(order + 1) * sum(terms), np.nan)
+
+
+def _tricomi(a: Any, b: Any, z: Any) -> Any:
+    """2F0(a, b; z) for a > 0 > z, by its integral. SciPy's hyperu loses its digits in places."""
+
+    def integrand(u: Any, a: Any, b: Any, z: Any) -> Any:
+        return np.exp((a - 1) * np.log(u) - u - b * np.log1p(-z * u) - special.gammaln(a))
+
+    return _integral(integrand, 0, np.inf, a, b, z)

@@ -1,5 +1,7 @@
 """Gamma and beta kernels over part of their range, or against a pole: the incomplete functions and Lerch's Φ."""
 
+from collections.abc import Iterable, Iterator
+
 import sympy as sp
 
 from symgeo.algebra import Element
@@ -31,12 +33,20 @@ class IncompleteKernel(TransformKernel):
         require(self.rates[1] or chart.domain == UNIT, "the weight has no exponential factor", reach=Reach.EXPONENT)
         self._beta = BetaIntegrals(self.field.one)
 
-    def total(self, terms: list[Term], positive: list[Element]) -> Element:
+    def total(self, terms: Iterable[Term], positive: list[Element]) -> Element:
         """Terms of the complete beta kernel are taken together, since they may cancel at an end."""
-        complete = [term for term in terms if not term.rates[1] and self.chart.domain == UNIT and not _inner(term)]
-        others = super().total([term for term in terms if not any(term is own for own in complete)], positive)
+        complete: list[BetaTerm] = []
+
+        def incomplete() -> Iterator[Term]:
+            for term in terms:
+                if term.rates[1] or self.chart.domain != UNIT or any(map(self._is_inner, term.factors)):
+                    yield term
+                else:
+                    complete.append(self._as_beta(term))
+
+        others = super().total(incomplete(), positive)
         try:
-            return others + self._beta.total([self._as_beta(term) for term in complete], positive)
+            return others + self._beta.total(complete, positive)
         except Diverges:
             raise Unreduced("its terms diverge one by one, though their sum may not") from None
 
@@ -150,8 +160,3 @@ class IncompleteKernel(TransformKernel):
             for other_size, other in self.rescaled(second, scales[1])
         ]
         return self.field.dot(pairs) * scales[0] / (first.slope * direction)
-
-
-def _inner(term: Term) -> list[Factor]:
-    """The factors that vanish at neither end of the unit interval."""
-    return [factor for factor in term.factors if factor.start and factor.at(1)]

@@ -1,7 +1,7 @@
 """Each term is looked up by its shape, and the formula is differentiated for its logarithms."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from math import comb, factorial
 from typing import ClassVar
@@ -17,34 +17,12 @@ from symgeo.integrals.kernels.transforms.terms import Factor, Term, Terms
 
 # The letters of the formulas.
 a, b, c, d, p, q, x, y = sp.symbols("a b c d p q x y", cls=sp.Dummy)
-MOST_TERMS = 400
 
 
-class TransformKernel(Kernel):
-    """`degrees` are the powers of u in the exponent."""
-
-    degrees: ClassVar[tuple[int, ...]]
-
+class Transforms(Kernel):
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        self.log_scale, *rates = self.exponent(0, *self.degrees)
-        self.rates = dict(zip(self.degrees, rates))
-        self.terms = Terms(chart, self.rates)
         self._values: dict[tuple, Element] = {}
-
-    def integral(self, function: Element, positive: list[Element]) -> Element:
-        return self.total(list(self.terms.of(function)), positive)
-
-    def total(self, terms: list[Term], positive: list[Element]) -> Element:
-        require(len(terms) <= MOST_TERMS, "the integrand has too many terms")
-        needs: list[Element] = []
-        values = [(term.coefficient, self.value(term, needs)) for term in terms]
-        positive += needs
-        return self.field.dot(values)
-
-    @abstractmethod
-    def value(self, term: Term, needs: list[Element]) -> Element:
-        """The integral of the term without its coefficient."""
 
     def need(self, margin: Element, needs: list[Element]) -> Element:
         require(margin.sign() not in (0, -1), "its terms diverge one by one, though their sum may not")
@@ -60,6 +38,35 @@ class TransformKernel(Kernel):
             self._values[key] = self.field.special.evaluated(_differentiated(formula, key[2]), values)
         return self._values[key]
 
+    def binomial_shares(self, n: int, constant: Element) -> list[Element]:
+        """The coefficients of (constant + X)ⁿ."""
+        return [constant ** (n - k) * comb(n, k) for k in range(n + 1)]
+
+
+class TransformKernel(Transforms):
+    """`degrees` are the powers of u in the exponent."""
+
+    degrees: ClassVar[tuple[int, ...]]
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        self.log_scale, *rates = self.exponent(0, *self.degrees)
+        self.rates = dict(zip(self.degrees, rates))
+        self.terms = Terms(chart, self.rates)
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        return self.total(self.terms.of(function), positive)
+
+    def total(self, terms: Iterable[Term], positive: list[Element]) -> Element:
+        needs: list[Element] = []
+        values = [(term.coefficient, self.value(term, needs)) for term in terms]
+        positive += needs
+        return self.field.dot(values)
+
+    @abstractmethod
+    def value(self, term: Term, needs: list[Element]) -> Element:
+        """The integral of the term without its coefficient."""
+
     def against_pole(
         self, formula: sp.Expr, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int], pole: Factor
     ) -> Element:
@@ -72,8 +79,8 @@ class TransformKernel(Kernel):
         """The factor as a sum of multiples of factors in line/scale."""
         size, log = self.field.power(scale, factor.power), self.field.powers.log(scale)
         smaller = factor._replace(start=factor.start / scale, slope=factor.slope / scale)
-        counts = range(factor.logs + 1) if log else [factor.logs]
-        return [(size * log ** (factor.logs - n) * comb(factor.logs, n), smaller._replace(logs=n)) for n in counts]
+        shares = enumerate(self.binomial_shares(factor.logs, log))
+        return [(size * share, smaller._replace(logs=n)) for n, share in shares if share]
 
 
 @cache

@@ -75,7 +75,8 @@ class Terms:
             (degree, *counts), shifts = chart.read(monomial, [u, *logs], [*logs, *(u**k for k in self.rates)])
             key = tuple(counts), tuple(shifts)
             groups[key] = groups.get(key, Poly.of(field)) + Poly.power(field, degree) * coefficient
-        for (counts, shifts), top in groups.items():
+        # The hardest come first, so that a kernel that cannot take them declines at once.
+        for (counts, shifts), top in sorted(groups.items(), key=lambda group: -sum(map(bool, group[0][0]))):
             factors = [
                 Factor(line[0], line[1], self.powers.get(base, field.zero) + shift, count)
                 for (base, line), shift, count in zip(lines.items(), shifts, counts)

@@ -1,0 +1,59 @@
+"""(1 + t²)^(−a) exp(−b atan t) on the line, for a t that is linear in u: the gamma function of a complex argument."""
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly
+from symgeo.integrals.chart import LINE, Chart
+from symgeo.integrals.conditions import Reach, Unreduced, require
+from symgeo.integrals.kernels.transforms.kernel import Transforms, a, b
+
+EVEN = sp.pi * sp.gamma(2 * a - 1) * 4 ** (1 - a) / (sp.gamma(a + sp.I * b / 2) * sp.gamma(a - sp.I * b / 2))
+# Against t, from the derivative of (1 + t²) times the weight.
+ODD = EVEN * b / (2 - 2 * a)
+
+
+class ArctangentKernel(Transforms):
+    name = "the arctangent kernel"
+    intervals = (LINE,)
+    rank = 1
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        angles = [g for g in chart.moving(chart.exponent) if g.function is sp.atan]
+        if len(angles) != 1 or not (tangent := angles[0].argument):
+            raise Unreduced("the weight's exponent holds no arctangent", reach=Reach.INTERVAL)
+        self.angle, self.t = self.field.element(angles[0]), chart.polynomial(tangent)
+        self.b = -chart.exponent.partial(angles[0])
+        constant = chart.exponent + self.b * self.angle
+        fits = self.t.degree == 1 and chart.is_free(constant) and chart.is_free(self.b)
+        require(fits, "the weight's exponent is not linear in the arctangent of a line", reach=Reach.EXPONENT)
+        self.square = 1 + tangent**2
+        [self.base] = [f for f in self.square.factors()[1] if not chart.is_free(f)]
+        self.a, self.cofactor = -chart.powers.get(self.base, self.field.zero), chart.cofactor([self.base])
+        powers = self.field.powers
+        self.scale = self.base / self.square
+        self.log_scale = constant - self.a * powers.log(self.scale) - powers.log(powers.abs(self.t[1]))
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        field, chart = self.field, self.chart
+        monomials, below = chart.terms(function * self.cofactor)
+        self.refuse_poles(below, self.base)
+        order, logarithm, square = below.get(self.base, 0), field.powers.log(self.base), chart.polynomial(self.square)
+        tops: dict[tuple[int, int], Poly] = {}
+        for monomial, coefficient in monomials.items():
+            (degree, logs, angles), _ = chart.read(monomial, [self.u, logarithm, self.angle], [])
+            term = Poly.power(field, degree) * (coefficient / self.scale**order)
+            for count, share in enumerate(self.binomial_shares(logs, field.powers.log(self.scale))):
+                tops[count, angles] = tops.get((count, angles), Poly.of(field)) + term * share
+        values = []
+        for (logs, angles), top in tops.items():
+            for power in range(top.degree // 2 + 1):
+                top, digit = divmod(top, square)
+                odd, exponent = digit[1] / self.t[1], self.a + order - power
+                for formula, size, least in ((EVEN, digit[0] - odd * self.t[0], 1), (ODD, odd, 2)):
+                    if size:
+                        self.need(2 * exponent - least, positive)
+                        value = self.transform(formula, {a: exponent, b: self.b}, {a: logs, b: angles})
+                        values.append((size * (-1) ** (logs + angles), value))
+        return field.dot(values)
