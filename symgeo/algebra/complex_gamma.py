@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class ComplexGamma:
     def __init__(self, field: "Field") -> None:
         self.field = field
-        self._square, self._parts, self._gamma = map(cache, (self._new_square, self._new_parts, self._new_gamma))
+        self._square, self._parts, self._gamma = cache(self._new_square), cache(self._new_parts), cache(self._new_gamma)
 
     def split(self, z: Element) -> tuple[Element, Element] | None:
         """x and y, if z is not real and holds i only as a factor."""

@@ -35,6 +35,7 @@ class Chart:
         self.field = Field.suited_to(atoms, outer.extended({u: domain}), hyperbolic=False, bindings={x: formula})
         self.log_weight = self.field.adopt(log_weight) + log_size(jacobian, self.field)
         self.variable = self.field(u)
+        self.log_weight = self._with_conjugates_joined(self.log_weight)
         if domain == LINE and self._has_root(*self._powers_in(self.log_weight)):
             self.log_weight = self._balanced(self.log_weight)
 
@@ -84,6 +85,16 @@ class Chart:
         if self.domain != LINE or not self._has_root(function) or self._mirrored(self.log_weight) != self.log_weight:
             return function
         return (function + self._mirrored(function)) / 2
+
+    def _with_conjugates_joined(self, log_weight: Element) -> Element:
+        """1 − u² comes as two factors, which a substitution turns into 1 − √v and 1 + √v."""
+        field, log = self.field, self.field.powers.log
+        irrational = {f: c for f, c in self._powers_in(log_weight).items() if self._has_root(f)}
+        for power in dict.fromkeys(irrational.values()):
+            factors = [factor for factor in irrational if irrational[factor] == power]
+            if not self._has_root(product := field.product(factors)):
+                log_weight += power * (log(product) - field.sum(map(log, factors)))
+        return log_weight
 
     def _balanced(self, log_weight: Element) -> Element:
         """An even weight is the geometric mean of itself and its mirror image, in which conjugate factors meet."""

@@ -76,7 +76,7 @@ class IncompleteKernel(TransformKernel):
                 return self.against_pole(GAMMA_AT_A_POLE, values, {a: other.logs}, pole)
             if not rate and (found := self._power_at_a_pole(other, pole, needs)) is not None:
                 return found
-        if len(factors) == 2 and not rate and (found := self._two_powers(*factors, needs)) is not None:
+        if len(factors) == 2 and not rate and (found := self._two_powers(factors[0], factors[1], needs)) is not None:
             return found
         return self.beyond(term, needs)
 

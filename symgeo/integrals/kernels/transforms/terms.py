@@ -72,8 +72,10 @@ class Terms:
         logs = [field.powers.log(base) for base in lines]
         groups: dict[tuple[tuple[int, ...], tuple[Element, ...]], Poly] = {}
         for monomial, coefficient in monomials.items():
-            (degree, *counts), shifts = chart.read(monomial, [u, *logs], [*logs, *(u**k for k in self.rates)])
-            key = tuple(counts), tuple(shifts)
+            (degree, *powers_of_logs), multiples = chart.read(
+                monomial, [u, *logs], [*logs, *(u**k for k in self.rates)]
+            )
+            key = tuple(powers_of_logs), tuple(multiples)
             groups[key] = groups.get(key, Poly.of(field)) + Poly.power(field, degree) * coefficient
         # The hardest come first, so that a kernel that cannot take them declines at once.
         for (counts, shifts), top in sorted(groups.items(), key=lambda group: -sum(map(bool, group[0][0]))):
