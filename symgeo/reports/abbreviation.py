@@ -11,9 +11,11 @@ from symgeo.core.writing.anatomy import remembered
 
 # In characters: a few lines make a formula long, and then its neighbours of more than one line are shortened too.
 LONG, LINE = 200, 70
-SHORTEST_FUNCTION, SHORTEST_SUM, LEAST_SAVING = 14, 20, 36
+# Many short formulas together are long too.
+LONG_TOGETHER, SHORTEST_FUNCTION, SHORTEST_SUM, COST_OF_A_LINE = 280, 12, 12, 12
 LONGEST_OWN_NAME = 300
 FUNCTION_STEMS, SUM_STEMS = "uvwfhq", "PQSUVW"
+_A_NAME = sp.Symbol("u_1")
 
 
 @remembered
@@ -31,6 +33,12 @@ def size(expr: sp.Basic, typeset: bool) -> float:
     return parts + (4 if typeset else len(type(expr).__name__) + 2 * len(expr.args))
 
 
+def pays(name: sp.Expr, definition: sp.Expr, uses: int, typeset: bool) -> bool:
+    """Whether a name saves more than its own line costs."""
+    short, long = size(name, typeset), size(definition, typeset)
+    return uses * (long - short) > long + short + COST_OF_A_LINE
+
+
 def abbreviate(
     groups: Sequence[Sequence[sp.Expr]],
     where: Definitions,
@@ -46,8 +54,9 @@ def abbreviate(
     if any(size(definition, typeset) > LONG for definition in where.values()):
         long.update(definition for definition in where.values() if size(definition, typeset) > LINE / 2)
     for group in groups:
-        if any(size(formula, typeset) > LONG for formula in group):
-            long.update(formula for formula in group if size(formula, typeset) > LINE)
+        lengths = [size(formula, typeset) for formula in group if size(formula, typeset) > LINE]
+        if max(lengths, default=0) > LONG or sum(lengths) > LONG_TOGETHER:
+            long.update(formula for formula in group if size(formula, typeset) > LINE / 2)
     rewritten = [list(group) for group in groups]
     if long:
         in_use = {symbol.name for symbol in where}
@@ -98,10 +107,10 @@ class Namer:
 
     def _named(self, original: sp.Expr) -> sp.Expr:
         node, repeats = self._with_short_parts(original), self._counts[original] - 1
-        if repeats < 1:
+        if not pays(_A_NAME, node, repeats + 1, self._typeset):
             return node
         length = size(node, self._typeset)
-        if node.is_Add and length >= SHORTEST_SUM and repeats * size(original, self._typeset) >= LEAST_SAVING:
+        if node.is_Add and length >= SHORTEST_SUM:
             symbol = next(self._sum_names)
         elif _is_function(node) and length >= SHORTEST_FUNCTION:
             symbol = next(self._function_names)

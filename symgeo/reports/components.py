@@ -10,6 +10,7 @@ from symgeo.core.names import unused_name
 from symgeo.core.quantities import QUANTITIES, Quantity
 from symgeo.reports.abbreviation import abbreviate
 from symgeo.reports.report import Report
+from symgeo.reports.shortening import shortened
 
 Components = dict[Index, sp.Expr]
 
@@ -26,8 +27,26 @@ def independent_components(report: Report, typeset: bool) -> tuple[dict[str, Com
     where = {symbol: with_named_dummies(definition, outside) for symbol, definition in where.items()}
     taken |= {node.name for node in nodes(where.values()) if node.is_Symbol}
     groups = [list(components.values()) for components in tensors.values()]
+    short = shortened([*groups, list(where.values())], model.space, dict(model.abbreviations), taken)
+    *groups, definitions = short.groups
+    where = _in_order(short.where | dict(zip(where, definitions)))
     groups, where = abbreviate(groups, where, model.abbreviations, taken, typeset)
     return {name: dict(zip(tensors[name], group)) for name, group in zip(tensors, groups)}, where
+
+
+def _in_order(where: Definitions) -> Definitions:
+    """Each definition after those that it uses."""
+    ordered: Definitions = {}
+
+    def place(name: sp.Symbol) -> None:
+        if name not in ordered:
+            for other in sorted(nodes([where[name]]) & where.keys(), key=str):
+                place(other)
+            ordered[name] = where[name]
+
+    for name in where:
+        place(name)
+    return ordered
 
 
 def with_named_dummies(definition: sp.Expr, taken: set[str]) -> sp.Expr:

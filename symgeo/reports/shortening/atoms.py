@@ -1,0 +1,205 @@
+"""The quantities that a book would write a formula in: (a − μ)/σ, φ and Φ, and Γ(1 + ξ) where that absorbs a factor."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import sympy as sp
+
+from symgeo.algebra import Element, Field, Generator
+from symgeo.core.expressions import Definitions, nodes
+from symgeo.core.functions import Partial
+from symgeo.core.names import unused_name
+from symgeo.core.space import Domain, Space
+from symgeo.reports.abbreviation import size
+from symgeo.reports.shortening.layout import length_of
+
+MOST_QUANTITIES = 4
+SHIFTS = (1, 2, -1)
+
+
+class Standard(NamedTuple):
+    """`name` = `definition`, which is solved by `symbol` = `solution`."""
+
+    name: sp.Symbol
+    definition: sp.Expr
+    symbol: sp.Symbol
+    solution: sp.Expr
+    domain: Domain
+
+
+def standardised(formulas: Sequence[sp.Expr], space: Space, own: Definitions, taken: set[str]) -> list[Standard]:
+    """The user's names and the arguments of special functions, where each can take the place of one symbol."""
+    field = Field(space)
+    calls = [call for node in sp.ordered(nodes(formulas)) if (call := Partial.of(node))]
+    arguments = [call.arguments[-1] for call in calls if call.entry.function not in (sp.exp, sp.log)]
+    usable = {name: d for name, d in own.items() if d.free_symbols <= space.domains.keys() and _is_rational(d)}
+    names = {field(definition): name for name, definition in usable.items()}
+    found: list[Standard] = []
+    quantities = dict.fromkeys([*names, *(_bare(field(a), space) for a in arguments if _is_rational(a))])
+    quantities = {q: None for q in quantities if len(q.symbols) > 1 and (q in names or (q.bottom and -q not in names))}
+    for quantity in list(quantities)[:MOST_QUANTITIES]:
+        elsewhere = {s for other in quantities if other != quantity for s in other.symbols}
+        if symbol := next(_solvable(quantity, space, elsewhere), None):
+            stem = "z" if len(quantities) == 1 else f"z_{len(found) + 1}"
+            domain = Domain(sp.S.Zero) if quantity.sign() == 1 else Domain()
+            label = names[quantity].name if quantity in names else unused_name(stem, taken)
+            name, slope = sp.Symbol(label, real=True), quantity.diff(symbol)
+            solution = (name - (quantity - slope * field(symbol)).to_sympy()) / slope.to_sympy()
+            as_ratio = quantity.numerator.to_sympy() / (quantity.numerator / quantity).to_sympy()
+            found.append(Standard(name, usable.get(names.get(quantity), as_ratio), symbol, solution, domain))
+    return found
+
+
+def _is_rational(expr: sp.Expr) -> bool:
+    moving = (node for node in nodes([expr]) if node.free_symbols)
+    return all(node.is_Symbol or node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer) for node in moving)
+
+
+def _bare(argument: Element, space: Space) -> Element:
+    """Without its numerical factor, and as bound minus parameter."""
+    bare = argument.field.product(f**n for f, n in argument.factors()[1].items() if f.symbols)
+    slopes = (bare.diff(symbol).sign() for symbol in space.constants if symbol in bare.symbols)
+    return bare * (next(filter(None, slopes), None) or bare.sign() or 1)
+
+
+def _solvable(quantity: Element, space: Space, elsewhere: set[sp.Symbol]) -> Iterator[sp.Symbol]:
+    """The symbols in which it is linear and that no other quantity holds, the constants first."""
+    for symbol in (s for s in [*space.constants, *space.parameters] if s in quantity.symbols - elsewhere):
+        slope = quantity.diff(symbol)
+        if symbol not in slope.symbols and slope.sign():
+            yield symbol
+
+
+class Atoms:
+    """A field in the standardised quantities, and new generators in place of some of its own."""
+
+    def __init__(self, formulas: Sequence[sp.Expr], space: Space, standard: list[Standard], taken: set[str]) -> None:
+        self.space, self._solutions = space, {q.symbol: q.solution for q in standard}
+        self.definitions: Definitions = {q.name: q.definition for q in standard}
+        # Names that are kept though they save little, since every reader knows them.
+        self.customary: set[sp.Symbol] = set()
+        self.numbered: list[sp.Symbol] = []
+        wider = space.extended({q.name: q.domain for q in standard})
+        self.field = Field.suited_to(formulas, wider, bindings=self._solutions)
+        self.field.names.taken |= taken
+        self._images: dict[Generator, Element] = {}
+        self._inlined: dict[sp.Symbol, sp.Expr] = {}
+        self._leading = [self.field(formula) for formula in formulas]
+        for generator in sorted(_generators(self._leading), key=lambda g: sorted(map(str, g.symbols))):
+            self._as_normal(generator)
+        for factor in dict.fromkeys(factor for element in self._leading for factor in element.denominator()):
+            self._as_odds(factor)
+        for generator in _generators(self._leading):
+            self._reanchor(generator)
+        for generator in _generators(self._leading):
+            self._absorb(generator)
+
+    def element(self, formula: sp.Expr) -> Element:
+        element = self.field(formula)
+        while not self._images.keys().isdisjoint(element.generators):
+            element = self._replaced(element, self._images)
+        return element
+
+    def length(self, generator: Generator) -> float:
+        """A long function will get a name if it is repeated."""
+        return min(size(self._inlined.get(generator.expr, generator.expr), False), 12)
+
+    def _replaced(self, element: Element, images: dict[Generator, Element]) -> Element:
+        return self.field.adopt(element, {g: images.get(g) or self.field.element(g) for g in element.generators})
+
+    def _new(self, stem: str, definition: sp.Expr, symbols: frozenset[sp.Symbol]) -> Element:
+        atom = self.field.names.define(stem, lambda: definition, symbols, lambda _: self.field.zero)
+        self.definitions[atom.to_sympy()] = definition
+        return atom
+
+    def _numbered(self, definition: sp.Expr, symbols: frozenset[sp.Symbol]) -> Element:
+        atom = self._new(self.field.names.numbered("u"), definition, symbols)
+        self.numbered.append(atom.to_sympy())
+        return atom
+
+    def _adopt(self, generator: Generator, image: Element) -> None:
+        self._images[generator] = image
+        self._leading = [self._replaced(element, {generator: image}) for element in self._leading]
+
+    def _as_normal(self, generator: Generator) -> None:
+        """erf(z/√2) in Φ(z), and exp(z²/2) in φ(z)."""
+        if generator.function not in (sp.erf, sp.erfc) or not generator.argument:
+            return
+        field = self.field
+        z = generator.argument * field(sp.sqrt(2))
+        if not (symbol := (z.generator or (-z).generator)) or not symbol.expr.is_Symbol:
+            return
+        side = -z if generator.function is sp.erfc else z
+        cumulative = self._customary(
+            f"Phi_{symbol.expr}", sp.erfc(-side.to_sympy() / sp.sqrt(2), evaluate=False) / 2, z
+        )
+        self._adopt(generator, 2 * cumulative - (generator.function is sp.erf))
+        for other in _generators(self._leading):
+            if other.function is sp.exp and other.argument and (power := (2 * other.argument / z**2).rational):
+                definition = sp.exp(-(symbol.expr**2) / 2) / sp.sqrt(2 * sp.pi)
+                if power.denominator == 1:
+                    density = self._customary(f"phi_{symbol.expr}", definition, z)
+                    self._adopt(other, (density * field(sp.sqrt(2 * sp.pi))) ** -int(power))
+
+    def _customary(self, stem: str, definition: sp.Expr, z: Element) -> Element:
+        atom = self._new(stem.replace("z_", ""), definition, z.symbols)
+        self.customary |= {atom.to_sympy(), *(z.symbols & self.definitions.keys())}
+        return atom
+
+    def _as_odds(self, factor: Element) -> None:
+        """In 1 + e^a e^(bx), the product of exponentials as one."""
+        terms, generators = list(self.field.ring.terms(factor.top)), factor.generators
+        are_exponentials = all(g.function is sp.exp and not g.relation and g not in self._images for g in generators)
+        if len(terms) == 2 and len(generators) > 1 and are_exponentials:
+            odds, last = self.field.monomial(terms[0][0]) / self.field.monomial(terms[1][0]), generators[-1]
+            if odds.partial(last) * self.field.element(last) == odds:
+                atom = self._numbered(odds.to_sympy(), factor.symbols)
+                self._adopt(last, atom / odds.partial(last))
+
+    def _reanchor(self, generator: Generator) -> None:
+        """The function at a neighbouring argument, if its recurrence then takes terms away."""
+        call = Partial.of(generator.expr)
+        if not call or not generator.symbols or any(call.orders) or len(call.entry.recurrences) != 1:
+            return
+        place, own = call.entry.recurrences[0].place, self.field.element(generator)
+        best, least = None, self._total(self._leading) * 0.97
+        for shift in SHIFTS:
+            moved = call.entry(*(a + shift * (i == place) for i, a in enumerate(call.arguments)))
+            value = self.field(moved)
+            slope = value.partial(generator)
+            rest = value - slope * own
+            if not slope or not Partial.of(moved) or any(Partial.of(g.expr) for g in (slope + rest).generators):
+                continue
+            trial = [self._replaced(element, {generator: (own - rest) / slope}) for element in self._leading]
+            if (total := self._total(trial)) < least and not _has_new_poles(trial, self._leading):
+                best, least = (moved, slope, rest), total
+        if best:
+            moved, slope, rest = best
+            atom = self._numbered(moved, generator.symbols)
+            self._inlined[atom.to_sympy()] = moved
+            self._adopt(generator, (atom - rest) / slope)
+
+    def _absorb(self, generator: Generator) -> None:
+        """A sum that always comes with the function joins it under one name."""
+        definition = self._inlined.get(generator.expr, generator.expr)
+        if not Partial.of(definition) or any(generator in f.generators for e in self._leading for f in e.denominator()):
+            return
+        terms = [(n, c.factors()[1]) for e in self._leading for n, c in enumerate(e.coefficients(generator)) if n and c]
+        sums = [f for f in terms[0][1] if len(f.top) > 1 and all(g.expr in g.symbols for g in f.generators)]
+        common = self.field.product(f ** min(factors.get(f, 0) // n for n, factors in terms) for f in sums)
+        if len(terms) > 2 and common != 1:
+            atom = self._numbered(common.to_sympy() * definition, generator.symbols)
+            self._adopt(generator, atom / common)
+
+    def _total(self, elements: Iterable[Element]) -> float:
+        return sum(length_of(element, self.length) for element in elements)
+
+
+def _generators(elements: Iterable[Element]) -> list[Generator]:
+    return list(dict.fromkeys(generator for element in elements for generator in element.generators))
+
+
+def _has_new_poles(after: list[Element], before: list[Element]) -> bool:
+    """A shorter form must not be 0/0 where the old one had a value."""
+    old = {factor for element in before for factor in element.denominator()}
+    return any(factor not in old and not factor.sign() for element in after for factor in element.denominator())
