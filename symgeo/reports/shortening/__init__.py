@@ -18,12 +18,13 @@ from symgeo.core.functions import substitute
 from symgeo.core.space import Domain, Space
 from symgeo.core.writing.anatomy import remembered
 from symgeo.reports.abbreviation import pays, size
-from symgeo.reports.shortening.atoms import Atoms, standardised
+from symgeo.reports.shortening.atoms import Atoms
 from symgeo.reports.shortening.layout import Layout
+from symgeo.reports.shortening.standardising import standardised
 
 Groups = list[list[sp.Expr]]
 # In characters: what is short enough as it is, and what is too long to try. Multiplied out, the most terms.
-SHORT, LONGEST, MOST_TERMS = 36, 12_000, 1500
+SHORT, LONGEST, MOST_TERMS = 36, 6000, 400
 # The layouts that one group may try, and the most formulas in a group that is worth the work.
 STEPS, MOST_FORMULAS = 120, 12
 # A new form must be this much shorter, for the field's own is the more regular.
@@ -53,7 +54,10 @@ def shortened(groups: Sequence[Sequence[sp.Expr]], space: Space, own: Definition
         return given
     named = {symbol: Domain() for group in chosen for f in group for symbol in f.free_symbols - space.domains.keys()}
     space, best = space.extended(dict(sorted(named.items(), key=str))), given
-    quantities = standardised(leading, space, own, taken)
+    try:
+        quantities = standardised(leading, space, own, taken)
+    except MathError:
+        return given
     for candidates in [quantities, []] if quantities else [[]]:
         with suppress(MathError, ZeroDivisionError):
             if best.length > 0.7 * given.length:
@@ -68,7 +72,9 @@ def _rewritten(groups: Groups, chosen: Groups, atoms: Atoms) -> Form:
         layout = Layout(atoms.field, atoms.length, STEPS)
         forms |= {f: layout.written(atoms.element(f), len(group) - i) for i, f in enumerate(group) if f not in forms}
     # One that uses a new quantity need not gain, so that the whole tensor is written alike.
-    forms = {old: new for old, new in forms.items() if new.has(*atoms.definitions) or _is_shorter(new, old)}
+    forms = {
+        old: atoms.restored(new) for old, new in forms.items() if new.has(*atoms.definitions) or _is_shorter(new, old)
+    }
     forms, where = _with_paying_names(forms, atoms.definitions, atoms.customary)
     field = Field.suited_to(forms, atoms.space)
     forms = {
@@ -112,6 +118,8 @@ def _worth_a_try(group: Sequence[sp.Expr]) -> list[sp.Expr]:
     if len(group) > MOST_FORMULAS:
         return []
     tried = [f for f in group if size(f, False) <= LONGEST and _terms(f) <= MOST_TERMS and _is_special(f)]
+    if sum(map(_terms, tried)) > 2 * MOST_TERMS:
+        return []
     return tried if any(size(f, False) > SHORT and _terms(f) > 2 for f in tried) else []
 
 

@@ -1,73 +1,20 @@
 """The quantities that a book would write a formula in: (a − μ)/σ, φ and Φ, and Γ(1 + ξ) where that absorbs a factor."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
 from symgeo.algebra import Element, Field, Generator
-from symgeo.core.expressions import Definitions, nodes
+from symgeo.core.expressions import Definitions
 from symgeo.core.functions import Partial
-from symgeo.core.names import unused_name
-from symgeo.core.space import Domain, Space
+from symgeo.core.space import Space
 from symgeo.reports.abbreviation import size
 from symgeo.reports.shortening.layout import length_of
+from symgeo.reports.shortening.standardising import Standard
 
-MOST_QUANTITIES = 4
 SHIFTS = (1, 2, -1)
-
-
-class Standard(NamedTuple):
-    """`name` = `definition`, which is solved by `symbol` = `solution`."""
-
-    name: sp.Symbol
-    definition: sp.Expr
-    symbol: sp.Symbol
-    solution: sp.Expr
-    domain: Domain
-
-
-def standardised(formulas: Sequence[sp.Expr], space: Space, own: Definitions, taken: set[str]) -> list[Standard]:
-    """The user's names and the arguments of special functions, where each can take the place of one symbol."""
-    field = Field(space)
-    calls = [call for node in sp.ordered(nodes(formulas)) if (call := Partial.of(node))]
-    arguments = [call.arguments[-1] for call in calls if call.entry.function not in (sp.exp, sp.log)]
-    usable = {name: d for name, d in own.items() if d.free_symbols <= space.domains.keys() and _is_rational(d)}
-    names = {field(definition): name for name, definition in usable.items()}
-    found: list[Standard] = []
-    quantities = dict.fromkeys([*names, *(_bare(field(a), space) for a in arguments if _is_rational(a))])
-    quantities = {q: None for q in quantities if len(q.symbols) > 1 and (q in names or (q.bottom and -q not in names))}
-    for quantity in list(quantities)[:MOST_QUANTITIES]:
-        elsewhere = {s for other in quantities if other != quantity for s in other.symbols}
-        if symbol := next(_solvable(quantity, space, elsewhere), None):
-            stem = "z" if len(quantities) == 1 else f"z_{len(found) + 1}"
-            domain = Domain(sp.S.Zero) if quantity.sign() == 1 else Domain()
-            label = names[quantity].name if quantity in names else unused_name(stem, taken)
-            name, slope = sp.Symbol(label, real=True), quantity.diff(symbol)
-            solution = (name - (quantity - slope * field(symbol)).to_sympy()) / slope.to_sympy()
-            as_ratio = quantity.numerator.to_sympy() / (quantity.numerator / quantity).to_sympy()
-            found.append(Standard(name, usable.get(names.get(quantity), as_ratio), symbol, solution, domain))
-    return found
-
-
-def _is_rational(expr: sp.Expr) -> bool:
-    moving = (node for node in nodes([expr]) if node.free_symbols)
-    return all(node.is_Symbol or node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer) for node in moving)
-
-
-def _bare(argument: Element, space: Space) -> Element:
-    """Without its numerical factor, and as bound minus parameter."""
-    bare = argument.field.product(f**n for f, n in argument.factors()[1].items() if f.symbols)
-    slopes = (bare.diff(symbol).sign() for symbol in space.constants if symbol in bare.symbols)
-    return bare * (next(filter(None, slopes), None) or bare.sign() or 1)
-
-
-def _solvable(quantity: Element, space: Space, elsewhere: set[sp.Symbol]) -> Iterator[sp.Symbol]:
-    """The symbols in which it is linear and that no other quantity holds, the constants first."""
-    for symbol in (s for s in [*space.constants, *space.parameters] if s in quantity.symbols - elsewhere):
-        slope = quantity.diff(symbol)
-        if symbol not in slope.symbols and slope.sign():
-            yield symbol
+# Trials of other arguments are for formulas of no more terms than this.
+MOST_TERMS = 200
 
 
 class Atoms:
@@ -87,12 +34,22 @@ class Atoms:
         self._leading = [self.field(formula) for formula in formulas]
         for generator in sorted(_generators(self._leading), key=lambda g: sorted(map(str, g.symbols))):
             self._as_normal(generator)
-        for factor in dict.fromkeys(factor for element in self._leading for factor in element.denominator()):
-            self._as_odds(factor)
-        for generator in _generators(self._leading):
-            self._reanchor(generator)
-        for generator in _generators(self._leading):
-            self._absorb(generator)
+        poles = list(dict.fromkeys(factor for element in self._leading for factor in element.denominator()))
+        for factor in poles:
+            self._as_odds(factor, poles)
+        if sum(element.size for element in self._leading) <= MOST_TERMS:
+            for generator in _generators(self._leading):
+                self._reanchor(generator)
+            for generator in _generators(self._leading):
+                self._absorb(generator)
+
+    def restored(self, formula: sp.Expr) -> sp.Expr:
+        """A scale that two quantities have replaced comes back where their difference stands alone."""
+        for scale, solution in self._solutions.items():
+            width, gap = solution.as_numer_denom()
+            if gap.is_Add and gap.free_symbols <= self.definitions.keys() and not width.free_symbols:
+                formula = formula.xreplace({gap: width / scale, -gap: -width / scale})
+        return formula
 
     def element(self, formula: sp.Expr) -> Element:
         element = self.field(formula)
@@ -146,12 +103,13 @@ class Atoms:
         self.customary |= {atom.to_sympy(), *(z.symbols & self.definitions.keys())}
         return atom
 
-    def _as_odds(self, factor: Element) -> None:
+    def _as_odds(self, factor: Element, poles: list[Element]) -> None:
         """In 1 + e^a e^(bx), the product of exponentials as one."""
         terms, generators = list(self.field.ring.terms(factor.top)), factor.generators
         are_exponentials = all(g.function is sp.exp and not g.relation and g not in self._images for g in generators)
         if len(terms) == 2 and len(generators) > 1 and are_exponentials:
-            odds, last = self.field.monomial(terms[0][0]) / self.field.monomial(terms[1][0]), generators[-1]
+            odds = self.field.monomial(terms[0][0]) / self.field.monomial(terms[1][0])
+            last = min(generators, key=lambda g: sum(g in pole.generators for pole in poles))
             if odds.partial(last) * self.field.element(last) == odds:
                 atom = self._numbered(odds.to_sympy(), factor.symbols)
                 self._adopt(last, atom / odds.partial(last))

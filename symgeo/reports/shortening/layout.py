@@ -13,6 +13,7 @@ from symgeo.algebra.ring import fraction
 Length = Callable[[Generator], float]
 # Of the ways to split an element, so many that look shortest are followed.
 FOLLOWED, MOST_GENERATORS = 2, 8
+TERMS_IN_A_STEP = 60
 PLUS, BRACKETS = 2.5, 2
 
 
@@ -67,8 +68,9 @@ class Layout:
         if element not in self._plans:
             self._plans[element] = _Plan(self._length(element), element)
             sums = {f: n for f, n in element.factors()[1].items() if n > 0 and len(f.top) > 2}
-            if sums and self._allowed > 0:
-                self._allowed -= 1
+            cost = 1 + element.size * len(element.generators) // TERMS_IN_A_STEP
+            if sums and self._allowed >= cost:
+                self._allowed -= cost
                 main = max(sums, key=lambda factor: len(factor.top))
                 self._plans[element] = min(
                     [self._plans[element], *self._as_sums(element, main, sums[main])], key=_length
