@@ -5,6 +5,7 @@ from functools import partial
 import click
 import curvature
 import expectations
+import lengths
 import own
 
 PARTS = {
@@ -12,6 +13,7 @@ PARTS = {
     "expectations": expectations.report,
     "scipy": partial(expectations.shelf, "symgeo"),
     "scipy-by-sympy": partial(expectations.shelf, "sympy"),
+    "lengths": lengths.report,
     "start-up": own.start_up,
     "recipes": own.recipes,
     "growth": own.growth,

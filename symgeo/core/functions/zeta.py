@@ -42,6 +42,17 @@ def _elementary_polylog(s: sp.Expr, z: sp.Expr) -> sp.Expr | None:
     return sp.Add(*(sp.factorial(k) * stirling(1 - s, k + 1) * ratio ** (k + 1) for k in range(1 - s)))
 
 
+def _simpler_lerch(z: sp.Expr, s: sp.Expr, a: sp.Expr) -> sp.Expr | None:
+    """A tail of the polylogarithm for a whole a, and from s = 0 down a sum of polylogarithms, which is rational."""
+    if a.is_Integer and 0 < a <= LARGEST_ORDER:
+        return (sp.polylog(s, z, evaluate=False) - sp.Add(*(z**k / sp.S(k) ** s for k in range(1, a)))) / z**a
+    if s.is_Integer and -LARGEST_ORDER <= s <= 0:
+        return a**-s + sp.Add(
+            *(sp.binomial(-s, k) * a ** (-s - k) * _elementary_polylog(sp.S(-k), z) for k in range(1 - s))
+        )
+    return None
+
+
 ENTRIES = [
     Entry(
         sp.zeta,
@@ -144,6 +155,8 @@ ENTRIES = [
             None,
             -s * sp.lerchphi(z, s + 1, a),
         ],
+        definition=_simpler_lerch,
+        recurrences=[Recurrence(2, lambda z, s, a: [1, -z], rest=lambda z, s, a: a**-s, when=lambda z, s, a: [a])],
         ranges=lambda z, s, a: [positive(z, 1 - z, a), positive(1 - z, s, a)],
         legend=(
             ("lerchphi(z, s, a)", r"\Phi(z, s, a)"),

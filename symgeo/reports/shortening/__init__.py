@@ -4,7 +4,7 @@ The field keeps each element over one denominator, in whatever generators make z
 the quantities that a book would use, and laid out as a sum where that is shorter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import comb, prod
@@ -23,10 +23,10 @@ from symgeo.reports.shortening.layout import Layout
 from symgeo.reports.shortening.standardising import standardised
 
 Groups = list[list[sp.Expr]]
-# In characters: what is short enough as it is, and what is too long to try. Multiplied out, the most terms.
-SHORT, LONGEST, MOST_TERMS = 36, 6000, 400
-# The layouts that one group may try, and the most formulas in a group that is worth the work.
-STEPS, MOST_FORMULAS = 120, 12
+# In characters: what is short enough as it is, and what is too long to try.
+SHORT, LONGEST, MOST_FORMULAS = 36, 6000, 15
+# The budget: terms when multiplied out, and layouts tried. Most of it goes to the first group, usually the metric.
+MOST_TERMS, LATER_TERMS, STEPS, LATER_STEPS = 400, 60, 120, 20
 # A new form must be this much shorter, for the field's own is the more regular.
 GAIN = 0.93
 _LEFT_ALONE = (sp.Integral, sp.Sum, sp.Piecewise, sp.sign, sp.Indexed, sp.elliptic_k, sp.elliptic_e, sp.Float)
@@ -49,7 +49,7 @@ def shortened(groups: Sequence[Sequence[sp.Expr]], space: Space, own: Definition
     `own` has the user's abbreviations, and `taken` the names to avoid.
     """
     given = Form([list(group) for group in groups], {})
-    chosen = list(map(_worth_a_try, groups))
+    chosen = list(_within_budget(groups))
     if not (leading := next(filter(None, chosen), None)):
         return given
     named = {symbol: Domain() for group in chosen for f in group for symbol in f.free_symbols - space.domains.keys()}
@@ -68,13 +68,13 @@ def shortened(groups: Sequence[Sequence[sp.Expr]], space: Space, own: Definition
 
 def _rewritten(groups: Groups, chosen: Groups, atoms: Atoms) -> Form:
     forms: dict[sp.Expr, sp.Expr] = {}
-    for group in chosen:
-        layout = Layout(atoms.field, atoms.length, STEPS)
-        forms |= {f: layout.written(atoms.element(f), len(group) - i) for i, f in enumerate(group) if f not in forms}
+    for number, group in enumerate(filter(None, chosen)):
+        layout = Layout(atoms.field, atoms.length, LATER_STEPS if number else STEPS)
+        for place, formula in enumerate(group):
+            scale, element = atoms.scaled(formula)
+            forms.setdefault(formula, scale * layout.written(element, len(group) - place))
     # One that uses a new quantity need not gain, so that the whole tensor is written alike.
-    forms = {
-        old: atoms.restored(new) for old, new in forms.items() if new.has(*atoms.definitions) or _is_shorter(new, old)
-    }
+    forms = {old: new for old, new in forms.items() if new.has(*atoms.definitions) or _is_shorter(new, old)}
     forms, where = _with_paying_names(forms, atoms.definitions, atoms.customary)
     field = Field.suited_to(forms, atoms.space)
     forms = {
@@ -113,14 +113,17 @@ def _written_out(formula: sp.Expr, where: Definitions) -> sp.Expr:
     return formula
 
 
-def _worth_a_try(group: Sequence[sp.Expr]) -> list[sp.Expr]:
-    """Those that hold special functions, if one is a long sum. A rational function is short enough in its factors."""
-    if len(group) > MOST_FORMULAS:
-        return []
-    tried = [f for f in group if size(f, False) <= LONGEST and _terms(f) <= MOST_TERMS and _is_special(f)]
-    if sum(map(_terms, tried)) > 2 * MOST_TERMS:
-        return []
-    return tried if any(size(f, False) > SHORT and _terms(f) > 2 for f in tried) else []
+def _within_budget(groups: Sequence[Sequence[sp.Expr]]) -> Iterator[list[sp.Expr]]:
+    """Of each group with a long sum, those that hold special functions. A rational one is short in its factors."""
+    left = MOST_TERMS
+    for group in groups:
+        is_small = len(group) <= MOST_FORMULAS and sum(map(_terms, group)) <= left
+        tried = [f for f in group if size(f, False) <= LONGEST and _is_special(f)] if is_small else []
+        if any(size(f, False) > SHORT and _terms(f) > 2 for f in tried):
+            left = min(left, LATER_TERMS + sum(map(_terms, tried))) - sum(map(_terms, tried))
+            yield tried
+        else:
+            yield []
 
 
 def _is_special(formula: sp.Expr) -> bool:

@@ -12,9 +12,9 @@ from symgeo.reports.abbreviation import size
 from symgeo.reports.shortening.layout import length_of
 from symgeo.reports.shortening.standardising import Standard
 
-SHIFTS = (1, 2, -1)
-# Trials of other arguments are for formulas of no more terms than this.
-MOST_TERMS = 200
+SHIFTS, HIGHEST_SCALE = (1, 2, -1), 3
+# Other arguments are tried only up to so many terms times generators.
+MOST_WORK = 500
 
 
 class Atoms:
@@ -37,19 +37,20 @@ class Atoms:
         poles = list(dict.fromkeys(factor for element in self._leading for factor in element.denominator()))
         for factor in poles:
             self._as_odds(factor, poles)
-        if sum(element.size for element in self._leading) <= MOST_TERMS:
+        if sum(element.size for element in self._leading) * len(_generators(self._leading)) <= MOST_WORK:
             for generator in _generators(self._leading):
                 self._reanchor(generator)
             for generator in _generators(self._leading):
                 self._absorb(generator)
 
-    def restored(self, formula: sp.Expr) -> sp.Expr:
-        """A scale that two quantities have replaced comes back where their difference stands alone."""
-        for scale, solution in self._solutions.items():
-            width, gap = solution.as_numer_denom()
-            if gap.is_Add and gap.free_symbols <= self.definitions.keys() and not width.free_symbols:
-                formula = formula.xreplace({gap: width / scale, -gap: -width / scale})
-        return formula
+    def scaled(self, formula: sp.Expr) -> tuple[sp.Expr, Element]:
+        """A power of the parameters that were solved for, as a scale in front, and the rest."""
+        scale, element = sp.S.One, self.element(formula)
+        for symbol in (s for s in self.space.parameters if s in self._solutions and self.space.is_positive(s)):
+            trials = [(symbol**-n, element * self.field(symbol) ** n) for n in range(HIGHEST_SCALE + 1)]
+            power, element = min(trials, key=lambda trial: size(trial[0], False) + self._total([trial[1]]))
+            scale *= power
+        return scale, element
 
     def element(self, formula: sp.Expr) -> Element:
         element = self.field(formula)

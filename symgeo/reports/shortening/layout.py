@@ -13,7 +13,8 @@ from symgeo.algebra.ring import fraction
 Length = Callable[[Generator], float]
 # Of the ways to split an element, so many that look shortest are followed.
 FOLLOWED, MOST_GENERATORS = 2, 8
-TERMS_IN_A_STEP = 60
+# Terms times generators, for each generator that is tried.
+WORK_IN_A_STEP = 300
 PLUS, BRACKETS = 2.5, 2
 
 
@@ -68,7 +69,7 @@ class Layout:
         if element not in self._plans:
             self._plans[element] = _Plan(self._length(element), element)
             sums = {f: n for f, n in element.factors()[1].items() if n > 0 and len(f.top) > 2}
-            cost = 1 + element.size * len(element.generators) // TERMS_IN_A_STEP
+            cost = 1 + element.size * len(element.generators) ** 2 // WORK_IN_A_STEP
             if sums and self._allowed >= cost:
                 self._allowed -= cost
                 main = max(sums, key=lambda factor: len(factor.top))
