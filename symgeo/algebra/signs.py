@@ -7,6 +7,7 @@ integers every zero counts.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
+from functools import cache, partial
 from itertools import product
 from math import comb, gcd
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ import sympy as sp
 
 from symgeo.algebra.bounds import Bound, bounds_of, by_monotony
 from symgeo.algebra.element import Element
+from symgeo.algebra.inequalities import are_contradictory, is_linear
 from symgeo.algebra.ring import Generator, fraction
 from symgeo.algebra.roots import is_positive_between
 from symgeo.core.assumptions import Ledger
@@ -56,6 +58,7 @@ class Signs:
         self._margins: dict[sp.Expr, Element | None] = {}
         self._learned: list[Element] = []
         self._pending: set[Element] = set()
+        self._cleared, self._is_refuted = cache(partial(_cleared, signs=self)), cache(self._is_refuted_anew)
         self._steps, self._depth = STEPS, 0
 
     def __call__(self, element: Element) -> int | None:
@@ -138,7 +141,7 @@ class Signs:
             return False
         if len(self._pending) >= DEEPEST:
             return False
-        if self._is_refuted(element):
+        if self._is_refuted(element, strictly):
             self._proved[element, strictly] = False
             return False
         self._whole._steps -= 1
@@ -174,12 +177,13 @@ class Signs:
             return not (factor.generator and factor.generator.function is sp.sign)
         return bool(factor.symbols) and all(s in domains and domains[s].integer for s in factor.symbols)
 
-    def _is_refuted(self, element: Element) -> bool:
+    def _is_refuted_anew(self, element: Element, strictly: bool) -> bool:
         probe = self.field.probe
         if not probe.can_evaluate(element):
             return False
         columns = [probe.values(e, POINTS if element.symbols else 1) for e in (element, *self.case)]
-        return any(value < 0 and all(side > 0 for side in sides) for value, *sides in zip(*columns))
+        values = (value for value, *sides in zip(*columns) if all(side > 0 for side in sides))
+        return any(value < 0 or (strictly and value.is_zero() and self.may_vanish(element)) for value in values)
 
     def _by_factors(self, element: Element, strictly: bool) -> bool:
         """Factors of known sign are set aside, and the product of the others is one polynomial to prove."""
@@ -204,11 +208,31 @@ class Signs:
         if any(generator.function is sp.sign for generator in rest.generators):
             few = len(self.case) < MOST_CASES
             return few and all(signs.shows(value, strictly) for signs, value in self.cases(rest))
+        if (verdict := self._by_elimination(rest, strictly)) is not None:
+            return verdict
         rules = [self._by_enclosure, self._by_real_roots, self._by_facts, self._by_logarithms, self._by_bounds]
         # The bounds of a root say little, and would use up the steps.
         has_root = any(generator.function is sp.exp and generator.relation for generator in rest.generators)
         rules.insert(0 if has_root else len(rules), self._by_squares)
         return any(rule(rest, strictly) for rule in (self._by_growth, *rules))
+
+    def _by_elimination(self, polynomial: Element, strictly: bool) -> bool | None:
+        """A linear question among linear facts is decided outright. The other rules would go round in circles."""
+        if len(polynomial.symbols) < 2 or not is_linear(polynomial):
+            return None
+        field, facts = self.field, list[Bound]()
+        unknowns, seen = set(polynomial.generators), set[Generator]()
+        while unknowns != seen:
+            seen = set(unknowns)
+            facts = self._facts(field.sum(map(field.element, seen)))
+            for unknown in sorted(seen, key=lambda g: g.index):
+                for side, bounds in zip((1, -1), bounds_of(unknown, self)):
+                    facts += [Bound((field.element(unknown) - b.value) * side, b.reached) for b in bounds]
+            unknowns.update(g for fact in facts if is_linear(fact.value) for g in fact.value.generators)
+        linear = [(fact.value, not fact.reached) for fact in facts if is_linear(fact.value)]
+        denial = -polynomial, not (strictly and self.may_vanish(polynomial))
+        verdict = are_contradictory([*linear, denial])
+        return verdict if verdict or len(linear) == len(facts) else None
 
     def _by_enclosure(self, polynomial: Element, _strictly: bool) -> bool:
         return self.field.probe.encloses_above_zero(polynomial)
@@ -230,11 +254,13 @@ class Signs:
 
     def _by_facts(self, polynomial: Element, strictly: bool) -> bool:
         """P is a polynomial in f alone or else q f + r, for an f that is known to be positive."""
-        for fact in self._facts(polynomial):
+        divisions = [(fact, divmod(polynomial.top, fact.value.top)) for fact in self._facts(polynomial)]
+        # A fact that leaves only a number settles the matter at once, where another may use up the steps.
+        for fact, parts in sorted(divisions, key=lambda division: not division[1][1].is_constant()):
             digits = _in_powers_of(fact.value, polynomial)
             if digits and is_positive_between(digits, (Fraction(0), fact.reached), None):
                 return True
-            quotient, rest = (Element(self.field, part, {}) for part in divmod(polynomial.top, fact.value.top))
+            quotient, rest = (Element(self.field, part, {}) for part in parts)
             if quotient and self._sum_shows([quotient, rest], [not fact.reached, True], strictly):
                 return True
         return False
@@ -291,7 +317,7 @@ class Signs:
 
     def _sum_shows(self, terms: Sequence[Element], count: Sequence[bool], strictly: bool) -> bool:
         """No term is negative and, if `strictly`, one of those that `count` is positive."""
-        if any(term.rational is None and self._is_refuted(term) for term in terms):
+        if any(term.rational is None and self._is_refuted(term, False) for term in terms):
             return False
         if not all(self.shows(term, strictly=False) for term in terms):
             return False
@@ -343,7 +369,7 @@ class Signs:
         ]
         known += [(side, True) for side in self.case if not symbols.isdisjoint(side.symbols)]
         plain = [(side, weak) for value, weak in known if value for side in _without_size(value)]
-        cleared = [(_cleared(value, self), weak) for value, weak in plain if value.rational is None]
+        cleared = [(self._whole._cleared(value), weak) for value, weak in plain if value.rational is None]
         return [Bound(value, weak and self.may_vanish(value)) for value, weak in cleared if value]
 
     def converted(self, margin: sp.Expr) -> Element | None:
