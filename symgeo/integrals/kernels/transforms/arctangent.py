@@ -1,5 +1,7 @@
 """(1 + t²)^(−a) exp(−b atan t) on the line, for a t that is linear in u: the gamma function of a complex argument."""
 
+from functools import cache
+
 import sympy as sp
 
 from symgeo.algebra import Element
@@ -8,9 +10,11 @@ from symgeo.integrals.chart import LINE, Chart
 from symgeo.integrals.conditions import Reach, Unreduced, require
 from symgeo.integrals.kernels.transforms.kernel import Transforms, a, b
 
-EVEN = sp.pi * sp.gamma(2 * a - 1) * 4 ** (1 - a) / (sp.gamma(a + sp.I * b / 2) * sp.gamma(a - sp.I * b / 2))
+EVEN = cache(
+    lambda: sp.pi * sp.gamma(2 * a - 1) * 4 ** (1 - a) / (sp.gamma(a + sp.I * b / 2) * sp.gamma(a - sp.I * b / 2))
+)
 # Against t, from the derivative of (1 + t²) times the weight.
-ODD = EVEN * b / (2 - 2 * a)
+ODD = cache(lambda: EVEN() * b / (2 - 2 * a))
 
 
 class ArctangentKernel(Transforms):

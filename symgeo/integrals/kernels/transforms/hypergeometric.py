@@ -1,6 +1,7 @@
 """Euler's integrals, which hold one factor more than the gamma and beta kernels: ₂F₁, ₁F₁, Bessel's I and ₂F₀."""
 
 from dataclasses import replace
+from functools import cache
 
 import sympy as sp
 
@@ -9,18 +10,20 @@ from symgeo.algebra.special import is_whole
 from symgeo.integrals.chart import HALF_LINE
 from symgeo.integrals.conditions import require
 from symgeo.integrals.kernels.transforms.incomplete import IncompleteKernel
-from symgeo.integrals.kernels.transforms.kernel import a, b, c, d, p, x
+from symgeo.integrals.kernels.transforms.kernel import Transform, a, b, c, d, p, x
 from symgeo.integrals.kernels.transforms.terms import Factor, Term
 
-_BETA = sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b)
+_BETA = cache(lambda: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b))
 # ∫ u^(a−1) (1−u)^(b−1) on (0, 1), against (1 + du)^p, against e^(−cu), and with b = a against e^(cu) for c > 0.
-GAUSS = _BETA * sp.hyper([-p, a], [a + b], -d)
-KUMMER = _BETA * sp.hyper([a], [a + b], -c)
-POISSON = sp.sqrt(sp.pi) * sp.gamma(a) * c ** (sp.S.Half - a) * sp.exp(c / 2) * sp.besseli(a - sp.S.Half, c / 2)
+GAUSS = cache(lambda: _BETA() * sp.hyper([-p, a], [a + b], -d))
+KUMMER = cache(lambda: _BETA() * sp.hyper([a], [a + b], -c))
+POISSON = cache(
+    lambda: sp.sqrt(sp.pi) * sp.gamma(a) * c ** (sp.S.Half - a) * sp.exp(c / 2) * sp.besseli(a - sp.S.Half, c / 2)
+)
 # ∫ u^(a−1) (1 + du)^p e^(−cu) du on (0, ∞), which is Tricomi's U.
-TRICOMI = sp.gamma(a) * c**-a * sp.hyper([a, -p], [], -d / c)
+TRICOMI = cache(lambda: sp.gamma(a) * c**-a * sp.hyper([a, -p], [], -d / c))
 # ∫ t^(a−1) e^(−ct) dt from 0 to x, for either sign of c.
-ANY_RATE = x**a / a * sp.hyper([a], [a + 1], -c * x)
+ANY_RATE = cache(lambda: x**a / a * sp.hyper([a], [a + 1], -c * x))
 
 
 class HypergeometricKernel(IncompleteKernel):
@@ -47,7 +50,7 @@ class HypergeometricKernel(IncompleteKernel):
         return self.transform(KUMMER, values, orders)
 
     def _with_line(
-        self, formula: sp.Expr, values: dict[sp.Symbol, Element], orders: dict[sp.Symbol, int], line: Factor
+        self, formula: Transform, values: dict[sp.Symbol, Element], orders: dict[sp.Symbol, int], line: Factor
     ) -> Element:
         values = values | {p: line.power, d: line.slope / line.start}
         parts = self.rescaled(line, line.start)

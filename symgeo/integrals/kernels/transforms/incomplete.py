@@ -1,6 +1,7 @@
 """Gamma and beta kernels over part of their range, or against a pole: the incomplete functions and Lerch's Φ."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import sympy as sp
 
@@ -13,13 +14,19 @@ from symgeo.integrals.kernels.transforms.kernel import TransformKernel, a, b, c,
 from symgeo.integrals.kernels.transforms.terms import Factor, Term
 
 # ∫ t^(a−1) e^(−ct) dt from x to ∞, from 0 to x, and from 0 to ∞.
-UPPER, LOWER, WHOLE = (c**-a * part for part in (sp.uppergamma(a, c * x), sp.lowergamma(a, c * x), sp.gamma(a)))
+UPPER = cache(lambda: c**-a * sp.uppergamma(a, c * x))
+LOWER = cache(lambda: c**-a * sp.lowergamma(a, c * x))
+WHOLE = cache(lambda: c**-a * sp.gamma(a))
 # ∫ u^(a−1) e^(−cu)/(u + d) du on (0, ∞).
-GAMMA_AT_A_POLE = sp.gamma(a) * d ** (a - 1) * sp.exp(c * d) * sp.uppergamma(1 - a, c * d)
+GAMMA_AT_A_POLE = cache(lambda: sp.gamma(a) * d ** (a - 1) * sp.exp(c * d) * sp.uppergamma(1 - a, c * d))
 # ∫ t^(a−1)/(t + d) dt from 0 to x.
-POWER_AT_A_POLE = x**a * sp.lerchphi(-x / d, 1, a) / d
+POWER_AT_A_POLE = cache(lambda: x**a * sp.lerchphi(-x / d, 1, a) / d)
 # ∫ t^(a−1) dt from 0 to x, and a primitive of e^(−cu).
-POWER, DECAY = x**a / a, -sp.exp(-c * x) / c
+POWER = cache(lambda: x**a / a)
+DECAY = cache(lambda: -sp.exp(-c * x) / c)
+# ∫ t^(a−1) (1−t)^(b−1) dt up to y.
+BETA_BETWEEN = cache(lambda: sp.betainc(a, b, x, y))
+BETA_FROM_ZERO = cache(lambda: sp.betainc(a, b, 0, y))
 
 
 class IncompleteKernel(TransformKernel):
@@ -152,7 +159,7 @@ class IncompleteKernel(TransformKernel):
         if not ends[0]:
             self.need(first.power + 1, needs)
         # The lower end stays a plain 0, which has no logarithm.
-        formula = sp.betainc(a, b, x if ends[0] else 0, y)
+        formula = BETA_BETWEEN if ends[0] else BETA_FROM_ZERO
         values = {a: first.power + 1, b: second.power + 1, x: ends[0], y: ends[1]}
         pairs = [
             (size * other_size, self.transform(formula, values, {a: one.logs, b: other.logs}))

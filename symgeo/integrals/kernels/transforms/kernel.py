@@ -1,7 +1,7 @@
 """Each term is looked up by its shape, and the formula is differentiated for its logarithms."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from math import comb, factorial
 from typing import ClassVar
@@ -17,6 +17,8 @@ from symgeo.integrals.kernels.transforms.terms import Factor, Term, Terms
 
 # The letters of the formulas.
 a, b, c, d, p, q, x, y = sp.symbols("a b c d p q x y", cls=sp.Dummy)
+# A formula is built on first use: SymPy takes milliseconds over each, and most derivations need none.
+Transform = Callable[[], sp.Expr]
 
 
 class Transforms(Kernel):
@@ -30,7 +32,7 @@ class Transforms(Kernel):
         return margin
 
     def transform(
-        self, formula: sp.Expr, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int]
+        self, formula: Transform, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int]
     ) -> Element:
         """The formula, differentiated so many times by each letter, at the values."""
         key = formula, tuple(values.items()), tuple(orders.items())
@@ -68,7 +70,7 @@ class TransformKernel(Transforms):
         """The integral of the term without its coefficient."""
 
     def against_pole(
-        self, formula: sp.Expr, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int], pole: Factor
+        self, formula: Transform, values: Mapping[sp.Symbol, Element], orders: Mapping[sp.Symbol, int], pole: Factor
     ) -> Element:
         """`formula` is an integral against 1/(u + d). A higher pole is its derivative by d."""
         order = -int(pole.power.rational or 0)
@@ -84,5 +86,5 @@ class TransformKernel(Transforms):
 
 
 @cache
-def _differentiated(formula: sp.Expr, orders: tuple[tuple[sp.Symbol, int], ...]) -> sp.Expr:
-    return repeated(formula, dict(orders))
+def _differentiated(formula: Transform, orders: tuple[tuple[sp.Symbol, int], ...]) -> sp.Expr:
+    return repeated(formula(), dict(orders))

@@ -1,5 +1,7 @@
 """A power of u against a Gaussian off its centre, on (0, ∞): the parabolic cylinder function, as two ₁F₁."""
 
+from functools import cache
+
 import sympy as sp
 
 from symgeo.algebra import Element
@@ -8,10 +10,10 @@ from symgeo.integrals.conditions import Reach, require
 from symgeo.integrals.kernels.transforms.kernel import TransformKernel, a, b, c
 from symgeo.integrals.kernels.transforms.terms import Term
 
-_EVEN = sp.gamma(a / 2) * sp.hyper([a / 2], [sp.S.Half], b**2 / (4 * c))
-_ODD = sp.gamma((a + 1) / 2) * sp.hyper([(a + 1) / 2], [3 * sp.S.Half], b**2 / (4 * c))
+_EVEN = cache(lambda: sp.gamma(a / 2) * sp.hyper([a / 2], [sp.S.Half], b**2 / (4 * c)))
+_ODD = cache(lambda: sp.gamma((a + 1) / 2) * sp.hyper([(a + 1) / 2], [3 * sp.S.Half], b**2 / (4 * c)))
 # ∫ u^(a−1) exp(bu − cu²) du.
-CYLINDER = c ** (-a / 2) * (_EVEN + b * _ODD / sp.sqrt(c)) / 2
+CYLINDER = cache(lambda: c ** (-a / 2) * (_EVEN() + b * _ODD() / sp.sqrt(c)) / 2)
 
 
 class ParabolicKernel(TransformKernel):

@@ -1,5 +1,7 @@
 """u^(a−1) exp(−pu − q/u) on (0, ∞): Bessel's K, and for half an odd order against a pole, erfc."""
 
+from functools import cache
+
 import sympy as sp
 
 from symgeo.algebra import Element
@@ -9,10 +11,10 @@ from symgeo.integrals.conditions import Reach, require
 from symgeo.integrals.kernels.transforms.kernel import TransformKernel, a, d, p, q
 from symgeo.integrals.kernels.transforms.terms import Factor, Term
 
-MACDONALD = 2 * (sp.sqrt(q) / sp.sqrt(p)) ** a * sp.besselk(a, 2 * sp.sqrt(p) * sp.sqrt(q))
+MACDONALD = cache(lambda: 2 * (sp.sqrt(q) / sp.sqrt(p)) ** a * sp.besselk(a, 2 * sp.sqrt(p) * sp.sqrt(q)))
 # ∫ u^(−1/2) exp(−pu − q/u)/(u + d) du.
-_ARGUMENT = sp.sqrt(p) * sp.sqrt(d) + sp.sqrt(q) / sp.sqrt(d)
-AT_A_POLE = sp.pi / sp.sqrt(d) * sp.exp(p * d + q / d) * sp.erfc(_ARGUMENT)
+_ARGUMENT = cache(lambda: sp.sqrt(p) * sp.sqrt(d) + sp.sqrt(q) / sp.sqrt(d))
+AT_A_POLE = cache(lambda: sp.pi / sp.sqrt(d) * sp.exp(p * d + q / d) * sp.erfc(_ARGUMENT()))
 
 
 class ReciprocalKernel(TransformKernel):
