@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 import sympy as sp
 
 from symgeo.algebra import Element, Field
+from symgeo.algebra.ring import fraction
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.names import unused_name
@@ -147,13 +148,19 @@ class Remainder(IntegralFamily[Element]):
         factors = function.factors()[1].items()
         return self.field.product(f**n for f, n in factors if not f.symbols.isdisjoint(self._variables))
 
+    def _fixed(self, function: Element) -> Element:
+        """What `_moving` leaves out. Dividing by that would first clear it of its roots, at great cost."""
+        constant, factors = function.factors()
+        fixed = self.field.product(f**n for f, n in factors.items() if f.symbols.isdisjoint(self._variables))
+        return self.target.adopt(fixed * constant)
+
     def _multiple(self, function: Element, granted: Conditions) -> Element:
         """The integral as a multiple of a member, whose integrand has no constant factor."""
         if self._is_odd(function):
             return self.target.zero
         integrand = self._moving(function)
         self._granted.setdefault(integrand, granted)
-        return self.target.adopt(function / integrand) * self[integrand]
+        return self._fixed(function) * self[integrand]
 
     def _is_odd(self, function: Element) -> bool:
         return not function or any(self.field.substitute(function, mirror) == -function for mirror in self._mirrors)
@@ -167,7 +174,7 @@ class Remainder(IntegralFamily[Element]):
             self._granted.setdefault(new, self._granted[member])
             if new not in self._values:
                 self._values[new] = self._new_name(new)
-            known += self.target.adopt(rest / new) * self._values[new]
+            known += self._fixed(rest) * self._values[new]
         return known
 
     def _new_name(self, member: Element) -> Element:
@@ -238,19 +245,27 @@ def _parameters(chart: Chart) -> frozenset[sp.Symbol]:
 
 def _absorptions(chart: Chart) -> Iterator[Chart]:
     slope, v = chart.log_weight.diff(chart.u), variable(chart.domain)
+    bend = slope.diff(chart.u)
+    dilation = slope + chart.variable * bend
     for symbol in sorted(_parameters(chart), key=str) if chart.domain in (LINE, HALF_LINE) else ():
         # The weight's symmetry shows in how the parameter moves it: along u, or along a dilation of u.
         response = slope.diff(symbol)
-        shift = response / bend if (bend := slope.diff(chart.u)) else chart.variable
-        if chart.domain == LINE and shift.rational:
-            yield chart.changed(v - shift.to_sympy() * symbol, v, LINE, "a shift")
-        stretch = response / dilation if (dilation := slope + chart.variable * bend) else chart.field.zero
-        if (power := (stretch * chart.field(symbol)).rational) and chart.field(symbol).sign() == 1:
-            yield chart.changed(v * symbol ** -sp.Rational(power), v, chart.domain, "a scale")
-        elif stretch.rational:
-            yield chart.changed(v * sp.exp(-stretch.to_sympy() * symbol), v, chart.domain, "a scale")
+        if chart.domain == LINE and (shift := _ratio(response, bend)):
+            yield chart.changed(v - shift * symbol, v, LINE, "a shift")
+        if (power := _ratio(response * chart.field(symbol), dilation)) and chart.field(symbol).sign() == 1:
+            yield chart.changed(v * symbol**-power, v, chart.domain, "a scale")
+        elif stretch := _ratio(response, dilation):
+            yield chart.changed(v * sp.exp(-stretch * symbol), v, chart.domain, "a scale")
     yield from (charts[0] for charts in substitutions(chart) if len(charts) == 1)
     # A location or a scale of log u shows only after two steps.
     logarithm = chart.field.powers.log(chart.variable).generator if chart.domain == HALF_LINE else None
     if logarithm in chart.exponent.generators:
         yield from _absorptions(chart.changed(sp.exp(t := variable(LINE)), t, LINE, "a logarithm"))
+
+
+def _ratio(left: Element, right: Element) -> sp.Rational | None:
+    """left/right if it is a rational number. No division is made, which would factorise a long polynomial."""
+    if not (left and right):
+        return None
+    ratio = fraction(left.top.leading_coefficient() / right.top.leading_coefficient())
+    return sp.Rational(ratio) if left == right * ratio else None
