@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import cache
 from math import floor
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -171,9 +172,12 @@ class Special:
         """The function by one step of its recurrence towards the anchor. None if it is there, or no step is safe."""
         place = recurrence.place
         z, span = arguments[place], _span(entry, recurrence)
-        # One value may as well stand at a positive argument. Several start from the one without a whole part.
-        start = whole_part(self._anchor(z)) if z != whole_part(z) else recurrence.last_whole
-        shift = whole_part(z) - (start if span == 1 else 0)
+        # One value may as well stand at a positive argument. Several start from the one without a whole part,
+        # but ν − 1/2 stays beside ν + 1/2: written in higher orders it would hide its sign.
+        if span > 1:
+            shift = whole_part(z + Fraction(1, 2) if z.symbols else z)
+        else:
+            shift = whole_part(z) - (whole_part(self._anchor(z)) if z != whole_part(z) else recurrence.last_whole)
         if 0 <= shift < span or abs(shift) > LONGEST_SHIFT:
             return None
         formal = tuple(

@@ -21,9 +21,26 @@ def _value(upper: list[Any], lower: list[Any], z: Any) -> Any:
     is_endless = len(upper) == len(lower) + 1 > 2 and not any(map(mpmath.mp.isnpint, upper + lower))
     if z == 1 and is_endless and mpmath.re(sum(lower) - sum(upper)) > 0:
         return _at_one(upper, [*lower, 1])
+    if (value := _on_real_balls(upper, lower, z)) is not None:
+        return value
     value = mpmath.hyper(upper, lower, z)
     is_paired = all(row.count(mpmath.conj(c)) == row.count(c) for row in (upper, lower) for c in row)
     return mpmath.re(value) if is_paired and not mpmath.im(z) and abs(z) < 1 else value
+
+
+def _on_real_balls(upper: list[Any], lower: list[Any], z: Any) -> Any:
+    """₂F₁ left of its cut, if FLINT proves every bit. Differences in the parameters take many values at many digits."""
+    row = [*upper, *lower, z]
+    if (len(upper), len(lower)) != (2, 1) or not all(isinstance(c, mpmath.mpf) for c in row) or not z < 1:
+        return None
+    bits = mpmath.mp.prec
+    for guard in (40, 40 + bits):
+        with ctx.workprec(bits + guard):
+            *parameters, argument = map(arb, row)
+            value = argument.hypgeom_2f1(*parameters)
+            if value.is_finite() and value.rel_accuracy_bits() > bits:
+                return middle(value)
+    return None
 
 
 def _divided(series: list[Any], b: Any) -> list[Any]:
@@ -56,10 +73,12 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
     mpmath extrapolates instead, which takes seconds.
     """
     bits = mpmath.mp.prec
-    count, length = bits + 8 * int(max(map(abs, upper + lower))), bits // 3 + 10
+    count = bits + 8 * int(max(map(abs, upper + lower)))
     if count > MOST_TERMS:
         return mpmath.hyper(upper, lower[:-1], 1)
-    for guard in (40, 40 + bits, 40 + 8 * bits):
+    # The cost grows with the square of the length, and the shorter one nearly always suffices.
+    short, long = bits // 6 + 10, bits // 3 + 10
+    for guard, length in ((40 + bits // 2, short), (40 + bits, long), (40 + 8 * bits, long)):
         with ctx.workprec(bits + guard):
             above, below = ([acb(arb(mpmath.re(c)), arb(mpmath.im(c))) for c in row] for row in (upper, lower))
             terms = _terms_at_one(above, below, count, length)
@@ -88,6 +107,10 @@ def of_shape(p: int, q: int) -> Entry:
         raised = sp.hyper([a + 1 for a in upper], [b + 1 for b in lower], z)
         return [*[None] * (p + q), sp.Mul(*upper) / sp.Mul(*lower) * raised]
 
+    def at_zero(*row: sp.Expr) -> sp.Expr | None:
+        _, lower, z = parts(row)
+        return sp.S.One if z == 0 and not any(b.is_integer and b.is_nonpositive for b in lower) else None
+
     return Entry(
         sp.hyper,
         p + q + 1,
@@ -99,6 +122,7 @@ def of_shape(p: int, q: int) -> Entry:
         ),
         latex=None,
         derivatives=slopes,
+        definition=at_zero,
         constructor=lambda *row: sp.hyper(*parts(row)),
         ranges=lambda *row: [Range(1, when=[*row, p <= q or (p == q + 1 and 1 - row[-1])])],
         legend=_LEGEND,
