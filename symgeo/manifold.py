@@ -80,6 +80,21 @@ class Manifold:
         """√|det g|, the Jeffreys prior up to its constant."""
         return self.formula("volume_element").to_sympy()
 
+    @property
+    def fisher_information(self) -> sp.ImmutableMatrix:
+        """Another name for `metric`."""
+        return self.metric
+
+    @property
+    def cramer_rao(self) -> sp.ImmutableMatrix:
+        """Another name for `inverse_metric`: the Cramér-Rao bound for one observation."""
+        return self.inverse_metric
+
+    @property
+    def jeffreys_prior(self) -> sp.Expr:
+        """Another name for `volume_element`. It is not normalised."""
+        return self.volume_element
+
     @cached_property
     def amari_chentsov(self) -> sp.ImmutableDenseNDimArray:
         """T_ijk = E[∂_iℓ ∂_jℓ ∂_kℓ]."""

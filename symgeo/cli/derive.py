@@ -13,7 +13,7 @@ from symgeo.cli import common
 from symgeo.cli.failures import complain
 from symgeo.core.errors import InputError, LimitError
 from symgeo.core.progress import stage
-from symgeo.core.quantities import QUANTITIES, TOPICS
+from symgeo.core.quantities import OTHER_NAMES, QUANTITIES, TOPICS
 from symgeo.reports import Part, assemble, render, render_part
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Request:
     explain: bool
 
 
-@click.command("derive", epilog=f"Quantities: {', '.join([*QUANTITIES, *TOPICS])}.")
+@click.command("derive", epilog=f"Quantities: {', '.join([*QUANTITIES, *OTHER_NAMES, *TOPICS])}.")
 @common.recipes_argument
 @common.list_option("--only", metavar="Q,Q", help="Derive only these quantities.")
 @click.option("--alpha", metavar="A", help="A value for α, which is otherwise symbolic.")
@@ -46,7 +46,7 @@ class Request:
 @common.digits_option
 @click.option("--explain", is_flag=True, help="Show how each integral was done, or why it was not.")
 @common.format_option("text", "latex", "markdown", "json", "python")
-@click.option("--fragment", is_flag=True, help="LaTeX to \\input into a document of your own.")
+@click.option("--fragment", is_flag=True, help="LaTeX to \\input into a document of your own, with labelled equations.")
 @common.output_option
 @common.timeout_option
 @common.jobs_option

@@ -31,6 +31,8 @@ QUANTITIES = {
     "efron_curvature": Quantity("Efron's statistical curvature", "", needs_cubic=True),
     "alpha_embedding_curvature": Quantity("α-embedding curvature", ""),
 }
+# The names that statisticians use.
+OTHER_NAMES = {"fisher_information": "metric", "cramer_rao": "inverse_metric", "jeffreys_prior": "volume_element"}
 # What `--only` can name besides: parts of a report that are no single tensor.
 TOPICS = ("recognition", "singular_locus", "dual_coordinates")
 

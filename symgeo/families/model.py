@@ -61,6 +61,10 @@ class Source(ABC):
         """A member of the smallest size worth checking, and the values that this gives to the sizes."""
         return model, {}
 
+    def stated(self, model: "Model") -> Declaration:
+        """What a report opens with. For a symbolic size it is the declaration of one copy."""
+        return model.declaration
+
     def observed(self, model: "Model") -> Density | None:
         """The law of one row of data."""
         return self.declaration(model.space).as_density(model.names)
@@ -82,7 +86,10 @@ class Source(ABC):
 
 @dataclass(frozen=True)
 class Model:
-    """`abbreviations` keeps the user's `where`, written out, for printing; `claims` keeps `expect`, for `verify`."""
+    """`abbreviations` keeps the user's `where`, written out, for printing; `claims` keeps `expect`, for `verify`.
+
+    `wording` gives a formula of the declaration, or an abbreviation's, as it was written with the names of `where`.
+    """
 
     source: Source
     space: Space
@@ -91,6 +98,7 @@ class Model:
     reference: str = ""
     abbreviations: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
     claims: Mapping[str, Mapping[Index, sp.Expr]] = field(default_factory=dict)
+    wording: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict, compare=False)
 
     @cached_property
     def declaration(self) -> Declaration:

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import sympy as sp
 
+from symgeo.core.errors import InputError
 from symgeo.families.claims import read_claims
 from symgeo.families.model import Model
 from symgeo.families.reading.context import ROLES, Context
@@ -40,6 +42,7 @@ def read_model(root: Node, settings: Mapping[str, Any], own: Mapping[str, sp.Bas
             model = next(kind for kind in SOURCES[source] if kind.chosen_by(context)).read(context)
         texts: dict[str, Any] = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
         model = replace(model, abbreviations=_printable(context, model), **texts)
+        model = replace(model, wording=_wording(context, fields[source], dict(model.abbreviations)))
         if context.fixes_parameters:
             return model  # The claims are about the whole family.
         return replace(model, claims=read_claims(context.field("expect"), context, model))
@@ -61,6 +64,22 @@ def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
     if fields[given[0]].is_blank:
         raise fields[given[0]].key.error(f"`{given[0]}` is empty")
     return given[0]
+
+
+def _wording(context: Context, source: Node, names: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Expr, sp.Expr]:
+    """The formulas read once more with the names left standing, each under what it is with them written in."""
+    if not names:
+        return {}
+    named, wording = context.within({name.name: name for name in names}), {}
+    where = context.field("where").entries("`where`", ROLES["where"])
+    for node in [*(where[name.name] for name in names if name.name in where), source]:
+        # What is no formula, or needs the value of a name, is printed with the names written in.
+        with suppress(InputError):
+            value = named.value(node)
+            for formula in value.values() if isinstance(value, sp.MatrixBase) else [value]:
+                if isinstance(formula, sp.Expr) and not formula.is_Atom:
+                    wording[formula.xreplace(names)] = formula
+    return wording
 
 
 def _printable(context: Context, model: Model) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:

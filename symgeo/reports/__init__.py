@@ -28,6 +28,7 @@ class Part(NamedTuple):
 
     text: str
     conventions: tuple["Sentence", ...] = ()
+    declared: frozenset[str] = frozenset()
 
 
 def render(reports: Sequence["Report"], format: str) -> str:
@@ -48,7 +49,7 @@ def render_part(report: "Report", format: str) -> Part:
 
     writer = _writer(format)
     chapter = chapter_of_report(report, writer.typeset)
-    return Part(writer.chapter(chapter), chapter.conventions)
+    return Part(writer.chapter(chapter), chapter.conventions, frozenset(report.model.names))
 
 
 def assemble(parts: Sequence[Part], format: str, several: bool = False) -> str:
@@ -63,7 +64,8 @@ def assemble(parts: Sequence[Part], format: str, several: bool = False) -> str:
     from symgeo.reports.document import closing_chapter
 
     writer = _writer(format)
-    closing = closing_chapter([sentence for part in parts for sentence in part.conventions], len(parts) > 1)
+    stated = [sentence for part in parts for sentence in part.conventions]
+    closing = closing_chapter(stated, len(parts) > 1, {name for part in parts for name in part.declared})
     return writer.whole([text for text in [*texts, writer.chapter(closing)] if text])
 
 

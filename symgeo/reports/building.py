@@ -49,6 +49,7 @@ def growing_reports(
         alpha=None if alpha is None else exact_value(alpha),
         point=None if at is None else read_point(at, model.space),
         digits=digits,
+        is_selection=only is not None,
     )
     waiting: dict[str, Formula] = {}
     for name in derivation.standard_quantities if only is None else only:

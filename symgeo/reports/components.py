@@ -18,7 +18,7 @@ Components = dict[Index, sp.Expr]
 def independent_components(report: Report, typeset: bool) -> tuple[dict[str, Components], Definitions]:
     model = report.model
     tensors = {
-        name: {i: formula.components[i] for i in sorted(formula.components) if _is_independent(i, QUANTITIES[name])}
+        name: {i: formula.components[i] for i in sorted(formula.components) if is_independent(i, QUANTITIES[name])}
         for name, formula in report.formulas.items()
     }
     where = {symbol: definition for formula in report.formulas.values() for symbol, definition in formula.where}
@@ -71,5 +71,5 @@ def representative(index: Index, quantity: Quantity) -> tuple[Index, bool]:
     return tuple(ordered), bool(quantity.antisymmetric) and tuple(ordered) != index
 
 
-def _is_independent(index: Index, quantity: Quantity) -> bool:
+def is_independent(index: Index, quantity: Quantity) -> bool:
     return all(index[a] <= index[b] for a, b in pairwise(quantity.symmetric or quantity.antisymmetric))

@@ -1,37 +1,25 @@
 """The conventions and the notation that a reader needs, stated once at the end of a document."""
 
+import re
 from collections.abc import Collection
-
-import sympy as sp
-from sympy.core.symbol import Str
+from typing import Any
 
 from symgeo.core.functions import ENTRIES
 from symgeo.core.functions.entry import Legend
+from symgeo.core.writing.notation import Written
+from symgeo.reports.labels import index_letters
 from symgeo.reports.section import Sentence
 
-
-class Written(sp.Expr):
-    """A fixed formula, spelled out as plain text and as LaTeX."""
-
-    is_commutative = True
-
-    def __new__(cls, text: str | Str, latex: str | Str) -> "Written":
-        return super().__new__(cls, Str(str(text)), Str(str(latex)))
-
-    def _sympystr(self, _: object) -> str:
-        return self.args[0].name
-
-    def _latex(self, _: object) -> str:
-        return self.args[1].name
-
+# The indices of a subscript or a superscript.
+INDICES = re.compile(r"(?<=[_^])[i-m]+|(?<=[_^]\{)[i-m]+(?=\})")
 
 FISHER = Sentence(
     "With ",
-    Written("ℓ = log p", r"\ell = \log p"),
-    ", ",
-    Written("g_ij = E[∂_iℓ ∂_jℓ]", r"g_{ij} = \mathrm{E}[\partial_i\ell\,\partial_j\ell]"),
+    Written("ℓ", r"\ell"),
+    " the log-likelihood of one observation, ",
+    Written("g_ij = E[∂_iℓ ∂_jℓ]", r"g_{ij} = \mathrm{E}[\partial_{i}\ell\,\partial_{j}\ell]"),
     " and ",
-    Written("T_ijk = E[∂_iℓ ∂_jℓ ∂_kℓ]", r"T_{ijk} = \mathrm{E}[\partial_i\ell\,\partial_j\ell\,\partial_k\ell]"),
+    Written("T_ijk = E[∂_iℓ ∂_jℓ ∂_kℓ]", r"T_{ijk} = \mathrm{E}[\partial_{i}\ell\,\partial_{j}\ell\,\partial_{k}\ell]"),
     ".",
 )
 ALPHA = Sentence(
@@ -45,7 +33,7 @@ CURVATURE = Sentence(
     "The curvatures are ",
     Written(
         "R^l_kij = ∂_i Γ^l_jk - ∂_j Γ^l_ik + Γ^l_im Γ^m_jk - Γ^l_jm Γ^m_ik",
-        r"R^{l}{}_{kij} = \partial_i \Gamma^{l}{}_{jk} - \partial_j \Gamma^{l}{}_{ik}"
+        r"R^{l}{}_{kij} = \partial_{i} \Gamma^{l}{}_{jk} - \partial_{j} \Gamma^{l}{}_{ik}"
         r" + \Gamma^{l}{}_{im} \Gamma^{m}{}_{jk} - \Gamma^{l}{}_{jm} \Gamma^{m}{}_{ik}",
     ),
     ", ",
@@ -55,6 +43,10 @@ CURVATURE = Sentence(
     ". The unit sphere has scalar curvature 2.",
 )
 VOLUME = Sentence("The volume element is ", Written("sqrt(|det g|)", r"\sqrt{|\det g|}"), ".")
+JEFFREYS = Sentence("The Jeffreys prior is proportional to it.")
+CRAMER_RAO = Sentence(
+    "The covariance of an unbiased estimator is at least the inverse metric over the number of observations."
+)
 INDEPENDENT = Sentence("Components that are zero, or follow by symmetry from those shown, are left out.")
 NAMED = Sentence(
     "In the names of components, indices are raised and lowered by the metric, and one after a comma is a derivative."
@@ -77,8 +69,34 @@ NOTATION = {
     **{entry.name: _sentence(entry.legend) for entry in ENTRIES if entry.legend},
     "EulerGamma": Sentence(Written("EulerGamma", r"\gamma_{\mathrm{E}}"), " is Euler's constant, 0.5772…"),
     "Catalan": Sentence(Written("Catalan", r"\mathrm{G}"), " is Catalan's constant, 0.9159…"),
+    "Partial": Sentence(
+        "Orders in brackets are partial derivatives, one for each argument as written, subscripts first: ",
+        Written("f^(1,0)(a, x)", "f^{(1,0)}(a, x)"),
+        " is the derivative of ",
+        Written("f(a, x)", "f(a, x)"),
+        " in its first argument.",
+    ),
+    "normal": Sentence(
+        Written("phi(z)", r"\varphi(z)"),
+        " and ",
+        Written("Phi(z)", r"\Phi(z)"),
+        " are the standard normal density and distribution function.",
+    ),
 }
-IN_ORDER = (FISHER, ALPHA, CURVATURE, VOLUME, INDEPENDENT, NAMED, ALPHA_PARTS, *dict.fromkeys(NOTATION.values()))
+GEOMETRY = (FISHER, ALPHA, CURVATURE, VOLUME, JEFFREYS, CRAMER_RAO, INDEPENDENT, NAMED, ALPHA_PARTS)
+
+
+def in_order(stated: Collection[Sentence], declared: Collection[str]) -> tuple[Sentence, ...]:
+    """Each sentence once, with indices that are none of the `declared` names."""
+    letters = str.maketrans(dict(zip("ijklm", index_letters(declared))))
+
+    def lettered(part: object) -> Any:
+        if not isinstance(part, Written):
+            return part
+        return Written(*(INDICES.sub(lambda found: found[0].translate(letters), text.name) for text in part.args))
+
+    geometry = (Sentence(*map(lettered, sentence.parts)) for sentence in GEOMETRY if sentence in stated)
+    return (*geometry, *(sentence for sentence in dict.fromkeys(NOTATION.values()) if sentence in stated))
 
 
 def conventions(quantities: Collection[str], statistical: bool, named: Collection[str]) -> list[Sentence]:
@@ -88,6 +106,8 @@ def conventions(quantities: Collection[str], statistical: bool, named: Collectio
         ALPHA: any(name.startswith("alpha_") for name in quantities),
         CURVATURE: any(name.endswith(("riemann", "ricci", "curvature")) for name in quantities),
         VOLUME: "volume_element" in quantities,
+        JEFFREYS: statistical and "volume_element" in quantities,
+        CRAMER_RAO: statistical and "inverse_metric" in quantities,
         INDEPENDENT: any(not name.endswith(("curvature", "element")) for name in quantities),
         NAMED: bool(named),
         ALPHA_PARTS: "A" in named or "B" in named,

@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import sympy as sp
 
 from symgeo.core.expressions import Definitions
+from symgeo.core.formula import Index
 from symgeo.core.quantities import QUANTITIES
 from symgeo.core.writing.anatomy import InOrder
 from symgeo.core.writing.notation import Differential, Labelled
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.reports.abbreviation import LINE, abbreviate, size
 from symgeo.reports.components import Components, independent_components, with_named_dummies
-from symgeo.reports.conventions import IN_ORDER, conventions, notation
-from symgeo.reports.labels import Labels
+from symgeo.reports.conventions import conventions, in_order, notation
+from symgeo.reports.family import family_section
+from symgeo.reports.labels import Labels, heading, index_letters, is_statistical
+from symgeo.reports.length import abridged
+from symgeo.reports.normal import normal_aliases
 from symgeo.reports.report import Report
-from symgeo.reports.section import Equation, Section, Sentence, assumed
+from symgeo.reports.section import Equation, Item, Section, Sentence, assumed, listing
 
-Item = Sentence | Equation
+AnyItem = TypeVar("AnyItem", bound=Item)
 LONGEST_LINE_ELEMENT = 21
+MATRICES, LARGEST_MATRIX = ("metric", "inverse_metric"), 10
 
 
 @dataclass(frozen=True)
@@ -42,33 +48,41 @@ class Writer:
 
 
 def chapter_of_report(report: Report, typeset: bool) -> Chapter:
-    model, labels = report.model, Labels(report)
+    model, labels, report = report.model, Labels(report), abridged(report)
     tensors, where = independent_components(report, typeset)
     aliases = labels.aliases(where)
     symbols = {label: symbol for symbol, label in aliases.items()}
+    normal = normal_aliases(where, model.names)
+    where = {symbol: definition for symbol, definition in where.items() if symbol not in normal}
     main = {}
     for name, components in tensors.items():
-        equations = []
+        equations = {}
         for index, value in components.items():
             # A component that other formulas use by its label is defined here, and not again under "where".
             label = labels.component(name, index)
             definition = where.pop(symbols[label]) if label in symbols else value
-            equations.append(Equation(label, definition if value == symbols.get(label) else value))
+            key = "-".join(labels.coordinates[i].name for i in index)
+            equations[index] = _gathered(Equation(label, definition if value == symbols.get(label) else value, key=key))
         main[name] = _quantity(name, equations, report, labels)
     if "metric" in tensors and report.point is None:
-        main = {"line_element": _line_element(tensors["metric"], labels, typeset)} | main
-    order = ["line_element", *QUANTITIES]
-    if given := {section.key: section for section in report.sections if section.key in order}:
-        main = {key: section for key in order if (section := given.get(key) or main.get(key))}
+        main |= _line_element(tensors["metric"], labels, typeset)
+    order = ["metric", "line_element", *QUANTITIES]
+    given = {section.key: section for section in report.sections if section.key in order}
+    main |= given
+    main = {key: main[key] for key in (order if given else ["metric", "line_element", *main]) if key in main}
     others = [section for section in report.sections if section.key not in given]
-    introduction = Section("introduction", "", tuple(_introduction(report, labels)))
-    sections = tuple(map(_with_common_factors, (introduction, *main.values(), *_where(where), *others)))
+    about = Section("introduction", "", tuple(_about(report)))
+    family = family_section(model, labels.numbered)
+    family = replace(family, items=(*family.items, *_remarks(report)))
+    derived = (replace(s, items=tuple(map(_gathered, s.items))) for s in (*main.values(), *_where(where), *others))
+    sections = (about, family, *derived)
     declared = [*model.space.coordinates, *model.space.constants, *model.source.variables, model.alpha]
-    vocabulary = Vocabulary.of(_formulas(sections), declared, aliases)
+    vocabulary = Vocabulary.of(_formulas(sections), declared, aliases | normal)
     named = {alias.args[0].name for alias in aliases.values()}
-    stated = conventions(main.keys() & QUANTITIES.keys(), model.source.has_cubic, named)
+    stated = conventions(main.keys() & QUANTITIES.keys(), is_statistical(model), named)
+    stated += notation(vocabulary.used | ({"normal"} if normal else set()))
     conditions = tuple(dict.fromkeys(c for formula in report.formulas.values() for c in formula.conditions))
-    return Chapter(model.name, sections, vocabulary, (*stated, *notation(vocabulary.used)), conditions)
+    return Chapter(model.name, sections, vocabulary, tuple(stated), conditions)
 
 
 def chapter_of_sections(
@@ -85,27 +99,25 @@ def chapter_of_sections(
     return Chapter(title, (*shortened, *_where(where)), vocabulary, notation(vocabulary.used))
 
 
-def closing_chapter(stated: Collection[Sentence], apart: bool) -> Chapter:
+def closing_chapter(stated: Collection[Sentence], apart: bool, declared: Collection[str] = ()) -> Chapter:
     """The conventions, each once: as a last section, or `apart` from the chapters that they are shared by."""
     title = "Conventions" if stated else ""
-    section = Section("conventions", "" if apart else title, tuple(s for s in IN_ORDER if s in stated))
+    section = Section("conventions", "" if apart else title, in_order(stated, declared))
     return Chapter(title if apart else "", (section,), Vocabulary())
 
 
-def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
-    model, space = report.model, report.model.space
-    if model.description:
-        yield Sentence(model.description)
-    if model.reference:
-        yield Sentence("Reference: ", model.reference)
-    yield _listing("Coordinates, numbered from 1: " if labels.numbered else "Coordinates: ", space.coordinates)
-    if space.constants:
-        yield _listing("Constants: ", space.constants)
-    if space.inequalities:
-        yield _listing("Domain: ", space.inequalities)
+def _about(report: Report) -> Iterator[Item]:
+    if report.model.description:
+        yield Sentence(report.model.description)
+    if report.model.reference:
+        yield Sentence("Reference: ", report.model.reference)
+
+
+def _remarks(report: Report) -> Iterator[Item]:
+    model = report.model
     if report.point is not None:
         values = [sp.Eq(symbol, value, evaluate=False) for symbol, value in report.point.items()]
-        yield _listing("At ", values, f", to {report.digits} digit{'s' * (report.digits != 1)}.")
+        yield listing("At ", values, f", to {report.digits} digit{'s' * (report.digits != 1)}.")
     if report.alpha is None and model.alpha.name != "alpha" and any(n.startswith("alpha_") for n in report.formulas):
         yield Sentence("The α of the α-connections is written ", model.alpha, ".")
     if not report.closed_form:
@@ -118,58 +130,57 @@ def _introduction(report: Report, labels: Labels) -> Iterator[Item]:
         yield Sentence(f"The Amari-Chentsov tensor and the α-quantities are left out: {report.missing.rstrip('.')}.")
 
 
-def _quantity(name: str, equations: list[Equation], report: Report, labels: Labels) -> Section:
+def _quantity(name: str, equations: dict[Index, Equation], report: Report, labels: Labels) -> Section:
     quantity, conditions = QUANTITIES[name], report.formulas[name].conditions
-    items: list[Item] = [*equations]
+    items: list[Item] = [*equations.values()]
     if not items:
         items = [
             Sentence("All components are zero.")
             if quantity.indices
             else Equation(labels.component(name, ()), sp.S.Zero)
         ]
+    elif name in MATRICES and len(labels.coordinates) <= LARGEST_MATRIX:
+        items = [_matrix(name, equations, labels)]
     if conditions:
-        items.append(_listing("Exists for ", conditions))
-    title = quantity.title
-    return Section(name, title[0].upper() + title[1:] if title[0].isascii() else title, tuple(items))
+        items.append(listing("Exists for ", conditions))
+    return Section(name, heading(name, report.model), tuple(items))
 
 
-def _line_element(metric: Components, labels: Labels, typeset: bool) -> Section:
-    """Long components appear by their labels, since the metric follows at once."""
+def _matrix(name: str, upper: dict[Index, Equation], labels: Labels) -> Equation:
+    span, letters = range(len(labels.coordinates)), index_letters(labels.model.names)[:2]
+    values = {place: equation.rhs for index, equation in upper.items() for place in (index, index[::-1])}
+    matrix = sp.ImmutableMatrix([[values.get((i, j), 0) for j in span] for i in span])
+    lhs = Labelled("g", lower=letters) if name == "metric" else Labelled("g", upper=letters)
+    return Equation(lhs, matrix, entries=tuple(upper.values()))
+
+
+def _line_element(metric: Components, labels: Labels, typeset: bool) -> dict[str, Section]:
+    """It follows the metric, and is left out where it would only repeat long components."""
+    if len(metric) > LONGEST_LINE_ELEMENT or any(size(value, typeset) > LINE for value in metric.values()):
+        return {}
     ds = Differential("ℓ" if "s" in labels.model.names else "s")
-    if len(metric) > LONGEST_LINE_ELEMENT:
-        dx = [Differential(Labelled("x", upper=index)) for index in "ij"]
-        return Section("line_element", "Line element", (Equation(ds**2, Labelled("g", lower="ij") * dx[0] * dx[1]),))
     differentials, terms = [Differential(coordinate) for coordinate in labels.coordinates], []
     for (i, j), value in metric.items():
-        coefficient = value if size(value, typeset) <= LINE else labels.component("metric", (i, j))
         factors = [differentials[i] ** 2] if i == j else [sp.Integer(2), differentials[i], differentials[j]]
-        terms.append(sp.Mul(coefficient, *factors, evaluate=False))
-    return Section("line_element", "Line element", (Equation(ds**2, InOrder(*terms) if terms else sp.S.Zero),))
+        terms.append(sp.Mul(value, *factors, evaluate=False))
+    equation = Equation(ds**2, InOrder(*terms) if terms else sp.S.Zero)
+    return {"line_element": Section("line_element", "Line element", (equation,))}
 
 
-def _with_common_factors(section: Section) -> Section:
+def _gathered(item: AnyItem) -> AnyItem:
     """−(N + 1)/2, which SymPy would multiply out."""
-
-    def gathered(item: Item) -> Item:
-        if not isinstance(item, Equation) or type(item.rhs) is not sp.Add:
-            return item
-        factors = [term.as_coeff_Mul()[0] for term in item.rhs.args]
-        if len(set(map(abs, factors))) > 1 or abs(factors[0]) == 1 or not factors[0].is_Rational:
-            return item
-        common = factors[-1]
-        return replace(item, rhs=sp.Mul(common, item.rhs / common, evaluate=False))
-
-    return replace(section, items=tuple(map(gathered, section.items)))
+    if not isinstance(item, Equation) or type(item.rhs) is not sp.Add:
+        return item
+    factors = [term.as_coeff_Mul()[0] for term in item.rhs.args]
+    if len(set(map(abs, factors))) > 1 or abs(factors[0]) == 1 or not factors[0].is_Rational:
+        return item
+    common = factors[-1]
+    return replace(item, rhs=sp.Mul(common, item.rhs / common, evaluate=False))
 
 
 def _where(where: Definitions) -> list[Section]:
     equations = tuple(Equation(symbol, definition) for symbol, definition in where.items())
     return [Section("where", "Where", equations)] if equations else []
-
-
-def _listing(opening: str, formulas: Iterable[sp.Basic], ending: str = ".") -> Sentence:
-    parts = [part for formula in formulas for part in (", ", formula)]
-    return Sentence(opening, *parts[1:], ending)
 
 
 def _formulas(sections: Iterable[Section]) -> list[sp.Basic]:

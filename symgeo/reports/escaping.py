@@ -21,6 +21,22 @@ IN_LATEX = (
     )
 )
 ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
+# Markdown takes a backslash before punctuation for its own.
+IN_MARKDOWN_MATH = {
+    r"\\": r"\cr ",
+    r"\,": r"\thinspace ",
+    r"\!": r"\negthinspace ",
+    r"\;": r"\ ",
+    r"\:": r"\ ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    r"\_": r"\underline{\ }",
+    "|": r"\vert ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+    "*": r"\ast ",
+}
 LONGEST_WORD = 20
 
 
@@ -37,13 +53,30 @@ def markdown_text(text: str) -> str:
     return re.sub(r"^( ?\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", text)
 
 
+def markdown_math(latex: str) -> str:
+    """The same formula without what GitHub's Markdown would change or refuse. A `math` fence would fail in Jupyter."""
+    latex = re.sub(r"\\operatorname\{(\w+)\}", r"\\mathop{\\mathrm{\1}}\\nolimits ", latex)
+    latex = re.sub(r"\\\\\[\w+\]", r"\\\\", latex)
+    latex = re.sub(r"\\[^a-zA-Z]|[<>*|]", lambda sign: IN_MARKDOWN_MATH.get(sign[0], sign[0]), latex)
+    # After punctuation an underscore could open emphasis, unless a space follows it.
+    latex = re.sub(r"(?<![a-zA-Z0-9])_", "_ ", latex).replace("](", "] (")
+    return re.sub(r" +(?=[ \n])", "", latex).strip()
+
+
+def label_text(text: str) -> str:
+    """Only what is safe in a `\\label`."""
+    spelled = "".join(GREEK.get(letter, letter).lstrip("\\") for letter in unicodedata.normalize("NFD", text))
+    return re.sub(r"\W+", "-", spelled.encode("ascii", "ignore").decode()).strip("-")
+
+
 def latex_text(text: str) -> str:
     """ASCII that prints the text. A character that LaTeX's fonts lack is shown by its code point."""
     return " ".join(map(_latex_word, printable(text).split(" ")))
 
 
 def _latex_word(word: str) -> str:
-    characters = [_latex_character(character) for character in word]
+    # Two hyphens, as in the name of an option, would join into a dash.
+    characters = [_latex_character(c) + "{}" * word.startswith("--", place) for place, c in enumerate(word)]
     breakable = len(word) > LONGEST_WORD or any(character.startswith("{[}U+") for character in characters)
     return (r"\allowbreak{}" if breakable else "").join(characters)
 

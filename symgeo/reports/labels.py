@@ -1,12 +1,14 @@
 """The labels of components, such as Γ^σ_μμ, for a report's tensors and for the engine's named quantities."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import sympy as sp
 
+from symgeo.core.declarations import Distribution, Potential
 from symgeo.core.formula import Index
 from symgeo.core.quantities import QUANTITIES
 from symgeo.core.writing.notation import Labelled
+from symgeo.families.model import Model
 from symgeo.reports.report import Report
 
 LETTERS = {
@@ -39,6 +41,34 @@ NAMED_TENSORS = {
     "Bric": ("B", 0, 2),
 }
 LONGEST_INDEX = 12
+STATISTICAL_HEADINGS = {
+    "metric": "Fisher information (metric)",
+    "inverse_metric": "Cramér-Rao bound (inverse metric)",
+    "volume_element": "Jeffreys prior (volume element)",
+}
+
+
+def heading(quantity: str, model: Model) -> str:
+    if quantity in STATISTICAL_HEADINGS and is_statistical(model):
+        return STATISTICAL_HEADINGS[quantity]
+    title = QUANTITIES[quantity].title
+    return title[0].upper() + title[1:] if title[0].isascii() else title
+
+
+def is_statistical(model: Model) -> bool:
+    """Whether the metric is a Fisher information, unlike a bare one or that of any divergence."""
+    return isinstance(model.source.stated(model), Distribution | Potential)
+
+
+def free_letters(choices: str, taken: Collection[str], count: int) -> list[str]:
+    """The first letters that are not taken, and then the first with primes."""
+    letters = [*choices, *(choices[0] + "'" * primes for primes in range(1, count + 1))]
+    return [letter for letter in letters if letter not in taken][:count]
+
+
+def index_letters(taken: Collection[str]) -> list[str]:
+    """Five abstract indices: i, j, k, l, m, but for those that would read as a declared name."""
+    return free_letters("ijklmnrsabcdefhuvw", taken, 5)
 
 
 class Labels:

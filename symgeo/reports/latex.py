@@ -15,8 +15,8 @@ PAGE = Style(
     inline_break=r" \allowbreak ",
     room=46,
 )
-# The line of the standard article class at 12 points, its narrowest.
-NARROW_PAGE = replace(PAGE, room=32.5)
+# The line of the standard article class at 12 points, its narrowest, less the number of an equation.
+NARROW_PAGE = replace(PAGE, room=30.5, display="\\begin{align}\n%s\n\\end{align}", labels=True)
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=22mm]{geometry}
 \usepackage{amsmath}
@@ -28,7 +28,7 @@ SETTINGS = r"\allowdisplaybreaks\raggedright"
 def _writer(style: Style, opening: str, closing: str) -> Writer:
     def chapter(chapter: Chapter) -> str:
         # A blank line before a display would add an empty line to the page.
-        return "\n\n".join(blocks(chapter, style)).replace("\n\n\\begin{align*}", "\n\\begin{align*}")
+        return "\n\n".join(blocks(chapter, style)).replace("\n\n\\begin{align", "\n\\begin{align")
 
     def whole(chapters: Sequence[str]) -> str:
         return "\n\n".join([opening + SETTINGS, *chapters, closing]) + "\n"

@@ -1,11 +1,12 @@
 """Cuts a formula that is wider than the page into pieces, and sets equations in aligned rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import sympy as sp
 
 from symgeo.core.writing.anatomy import ONE, Power, Product, product, terms
+from symgeo.core.writing.notation import Between
 from symgeo.reports.latex_printer import LatexPrinter, gap
 from symgeo.reports.latex_width import width
 from symgeo.reports.lines import Piece, fill
@@ -50,6 +51,12 @@ class Cutter:
             return self._enclosed(r"\{", self._inside._cases(expr), r"\}")
         if isinstance(expr, sp.Abs):
             return self._enclosed("|", self._inside.pieces(expr.args[0]), "|")
+        if isinstance(expr, sp.Tuple):
+            return self._joined(expr.args, ", ")
+        if isinstance(expr, Between):
+            lower, symbol, upper, *closed = expr.args
+            left, right = (r" \leq " if end else " < " for end in closed)
+            return _suffixed(self.pieces(lower), left) + self._joined([symbol, upper], right)
         if isinstance(expr, sp.Rel):
             return self._joined(expr.args, f" {RELATIONS.get(expr.rel_op, expr.rel_op)} ")
         if isinstance(expr, sp.And | sp.Or):
@@ -149,6 +156,9 @@ def inline(expr: sp.Basic, printer: LatexPrinter, room: float) -> list[str]:
 
 def aligned(equations: Sequence[Equation], printer: LatexPrinter, room: float) -> Iterator[str]:
     """The bodies of displays that hold the equations. Short ones stand side by side."""
+    if equations[0].entries:
+        yield from (_matrix_row(equation, printer) for equation in equations)
+        return
     sides = [(printer.doprint(equation.lhs), printer.doprint(equation.rhs)) for equation in equations]
     left, right = (max(map(width, column)) for column in zip(*sides))
     columns = min(MOST_COLUMNS, int(room / (left + width("=") + right + COLUMN_GAP)))
@@ -159,6 +169,31 @@ def aligned(equations: Sequence[Equation], printer: LatexPrinter, room: float) -
     else:
         labelled = left <= room / 3
         rows = [row for equation in equations for row in _rows(equation, printer, room - left * labelled, labelled)]
+    yield from _displays(rows)
+
+
+def numbered(equations: Mapping[str, Equation], printer: LatexPrinter, room: float) -> Iterator[str]:
+    """The same with one equation to a row or more, whose last has a number under the equation's key."""
+    left = max(width(printer.doprint(equation.lhs)) for equation in equations.values())
+    labelled, rows = left <= room / 3, list[str]()
+    for key, equation in equations.items():
+        if equation.entries:
+            lines = [_matrix_row(equation, printer)]
+        else:
+            lines = _rows(equation, printer, room - left * labelled, labelled)
+        rows += [*(rf"{line} \notag" for line in lines[:-1]), rf"{lines[-1]} \label{{{key}}}"]
+    yield from _displays(rows)
+
+
+def matrix_fits(equation: Equation, printer: LatexPrinter, room: float) -> bool:
+    return width(_matrix_row(equation, printer)) <= room
+
+
+def _matrix_row(equation: Equation, printer: LatexPrinter) -> str:
+    return f"{printer.doprint(equation.lhs)} &= {printer.matrix(equation.rhs)}"
+
+
+def _displays(rows: Sequence[str]) -> Iterator[str]:
     for start in range(0, len(rows), MOST_ROWS):
         yield " \\\\\n".join(rows[start : start + MOST_ROWS])
 

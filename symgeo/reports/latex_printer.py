@@ -10,10 +10,11 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter as SympyLatexPrinter
 
 from symgeo.core.functions import ENTRIES, entry_of
+from symgeo.core.functions.calculus import Partial
 from symgeo.core.names import GREEK
 from symgeo.core.writing.anatomy import ONE, Power, Product, product, terms
 from symgeo.core.writing.infix import LeanPrinter, decimal, is_compound
-from symgeo.core.writing.notation import Differential, Labelled
+from symgeo.core.writing.notation import Applied, Between, Differential, Labelled
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.reports.abbreviation import size
 from symgeo.reports.latex_names import juxtaposed, latex_names
@@ -91,12 +92,23 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         name, arguments = type(function).__name__, function.args
         if isinstance(function, AppliedUndef):
             return Call(self._name(name), arguments)
+        if isinstance(function, sp.Derivative | sp.Subs):
+            return self._partial(function)
+        if isinstance(function, sp.hyper):
+            return Call(f"{{}}_{{{len(function.ap)}}}F_{{{len(function.bq)}}}", arguments, "; ")
         entry = entry_of(function)
         if not entry or entry.latex is None:
             return None
         head = entry.latex if isinstance(entry.latex, str) else entry.latex(*arguments)
         head = re.sub(r"#(\d)", lambda mark: self.slashed(arguments[int(mark[1]) - 1]), head)
         return Call(head, arguments[entry.scripts :], entry.separator)
+
+    def _partial(self, node: sp.Derivative | sp.Subs) -> Call | None:
+        partial = Partial.of(node)
+        if not partial or not (call := self.call(partial.call())):
+            return None
+        head = f"({call.head})" if "^" in call.head or "'" in call.head else call.head
+        return call._replace(head=f"{head}^{{({','.join(map(str, partial.orders))})}}")
 
     def opening(self, operator: sp.Integral | sp.Sum | sp.Product) -> str:
         """The signs of an integral, a sum or a product, with their limits, outermost first."""
@@ -175,6 +187,26 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
 
     def _indices(self, indices: Sequence[sp.Basic]) -> str:
         return juxtaposed([self._print(index) for index in indices])
+
+    def _print_Applied(self, call: Applied) -> str:
+        head, *groups = call.args
+        name = (GREEK.get(head.name) if head.is_Symbol else None) or self._print(head)
+        return name + bracketed("; ".join(map(self._print_TupleArg, groups)))
+
+    def _print_TupleArg(self, group: sp.Tuple) -> str:
+        return ", ".join(map(self._print, group)) or "-"
+
+    def _print_Between(self, between: Between) -> str:
+        lower, symbol, upper = map(self._print, between.args[:3])
+        left, right = (r"\leq" if closed else "<" for closed in between.args[3:])
+        return f"{lower} {left} {symbol} {right} {upper}"
+
+    def matrix(self, matrix: sp.MatrixBase) -> str:
+        """With entries at full size, for a display of its own."""
+        cells = [[self._print(entry) for entry in row] for row in matrix.tolist()]
+        rows = [" & ".join(r"\displaystyle " * bool(TALL.search(cell)) + cell for cell in row) for row in cells]
+        parting = r" \\[3ex] " if any(map(TALL.search, rows)) else r" \\ "
+        return rf"\begin{{pmatrix}} {parting.join(rows)} \end{{pmatrix}}"
 
     def _print_Indexed(self, entry: sp.Indexed) -> str:
         return self._print(Labelled(entry.base.label, lower=entry.indices))

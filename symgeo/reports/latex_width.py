@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from math import inf
 
-TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
+TOKEN = re.compile(r"\\\\\[\w+\]|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
 SCRIPT, LETTER, CAPITAL, GREEK_LETTER = 0.8, 0.56, 0.86, 0.66
 # No formula whose source is longer than this fits on a line.
 LONGEST_SOURCE = 1500
@@ -14,7 +14,7 @@ OPERATOR_NAME = re.compile(r"\\(arc)?(sin|cos|tan|cot|sec|csc|log|exp|max|min|de
 WIDTHS = {
     token: width
     for width, tokens in {
-        0.0: r"\mathrm \mathit \mathcal \text \hat \bar \tilde \breve \acute \grave \ddot \limits",
+        0.0: r"\mathrm \mathit \mathcal \text \hat \bar \tilde \breve \acute \grave \ddot \limits \displaystyle",
         0.17: r"\,",
         0.3: "' . | !",
         0.4: r"( ) [ ] i j l t \operatorname \bigl \bigr",
@@ -41,7 +41,7 @@ def _group(tokens: Iterator[str]) -> float:
     for token in tokens:
         if token == "}" or token.startswith(r"\end"):
             break
-        if token == r"\\":
+        if token.startswith(r"\\"):
             rows.append([0.0])
         elif token == "&":
             rows[-1].append(1.0)

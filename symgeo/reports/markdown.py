@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from symgeo.reports.document import Chapter, Writer
-from symgeo.reports.escaping import markdown_text
-from symgeo.reports.latex_layout import aligned
+from symgeo.reports.escaping import markdown_math, markdown_text
+from symgeo.reports.latex_layout import aligned, matrix_fits
 from symgeo.reports.latex_printer import LatexPrinter
 from symgeo.reports.section import Equation
 from symgeo.reports.typeset import Style, blocks
@@ -16,14 +16,16 @@ STYLE = Style(
     display="$$\n\\begin{aligned}\n%s\n\\end{aligned}\n$$",
     inline_break=" ",
     room=44,
+    math=markdown_math,
 )
 
 
 def _equations(chapter: Chapter) -> str:
-    """The equations and their conditions, without the prose."""
+    """The equations and their conditions, without the prose and the declaration."""
     printer, bodies = LatexPrinter(chapter.vocabulary), list[str]()
     for section in chapter.sections:
-        if equations := [item for item in section.items if isinstance(item, Equation)]:
+        items = section.fitted(lambda matrix: matrix_fits(matrix, printer, STYLE.room))
+        if section.key != "family" and (equations := [item for item in items if isinstance(item, Equation)]):
             bodies += aligned(equations, printer, STYLE.room)
     if chapter.conditions:
         bodies.append(r"&\text{for }" + r",\ ".join(map(printer.doprint, chapter.conditions)))

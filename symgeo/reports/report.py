@@ -16,7 +16,8 @@ class Report:
     """With a `point`, the formulas hold numbers. `alpha` is the value given for α, if any.
 
     `missing` says why T does not exist, when the quantities that need it were left out, and `incomplete` why the
-    work was cut short, if it was. Only a report made for generated code has a `log_normalizer`.
+    work was cut short, if it was. Only a report made for generated code has a `log_normalizer`. `is_selection` is
+    false for the default report, which may leave long tensors out.
     """
 
     model: Model
@@ -30,3 +31,4 @@ class Report:
     sections: tuple[Section, ...] = ()
     log_normalizer: Formula | None = None
     assumptions: tuple[str, ...] = ()
+    is_selection: bool = True

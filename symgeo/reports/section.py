@@ -1,7 +1,7 @@
 """A titled part of a report, as plain data that every format can write, and the symbols of index notation."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
@@ -21,11 +21,19 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Equation:
-    """A displayed `lhs = rhs`. The label is a few words that introduce it."""
+    """A displayed `lhs = rhs`. The label is a few words that introduce it.
+
+    `key` names it within its section, for a reference. A matrix that does not fit gives way to its `entries`.
+    """
 
     lhs: sp.Basic
     rhs: sp.Basic
     label: str = ""
+    key: str = ""
+    entries: tuple["Equation", ...] = ()
+
+
+Item = Sentence | Equation
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,20 @@ class Section:
         for item in self.items:
             parts = item.parts if isinstance(item, Sentence) else (item.lhs, item.rhs)
             yield from (part for part in parts if not isinstance(part, str))
+
+    def fitted(self, fits: Callable[[Equation], bool]) -> Iterator[Item]:
+        """The items, with each matrix that a format has no room for as its entries."""
+        for item in self.items:
+            if isinstance(item, Equation) and item.entries and (len(item.rhs) == 1 or not fits(item)):
+                yield replace(item.entries[0], label=item.label)
+                yield from item.entries[1:]
+            else:
+                yield item
+
+
+def listing(opening: str, formulas: Iterable[sp.Basic], ending: str = ".") -> Sentence:
+    parts = [part for formula in formulas for part in (", ", formula)]
+    return Sentence(opening, *parts[1:], ending)
 
 
 def assumed(assumptions: Sequence[str]) -> list[Sentence]:

@@ -30,12 +30,12 @@ def _section(section: Section, printer: TextPrinter) -> Iterator[str]:
     indent = INDENT if section.title else ""
     if section.items:
         yield from textwrap.wrap(printable(section.title), WIDTH)
-    for item in section.items:
+    for item in section.fitted(lambda matrix: max(map(len, _matrix(matrix, printer, indent))) <= WIDTH):
         if isinstance(item, Sentence):
             yield from _sentence(item, printer, indent)
         else:
             yield from _sentence(Sentence(item.label), printer, indent)
-            yield from _equation(item, printer, indent)
+            yield from (_matrix if item.entries else _equation)(item, printer, indent)
 
 
 def _sentence(sentence: Sentence, printer: TextPrinter, indent: str) -> list[str]:
@@ -54,6 +54,14 @@ def _equation(equation: Equation, printer: TextPrinter, indent: str) -> list[str
     hang = indent + " " * (len(lhs) + 3 if len(lhs) + 3 <= DEEPEST_HANG else 4)
     first, *others = broken(f"{lhs} = {rhs}", WIDTH - len(indent), WIDTH - len(hang))
     return [indent + first, *(hang + line for line in others)]
+
+
+def _matrix(equation: Equation, printer: TextPrinter, indent: str) -> list[str]:
+    rows = [[printer.doprint(entry) for entry in row] for row in equation.rhs.tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    opening = f"{indent}{printer.doprint(equation.lhs)} = "
+    lines = ["[ " + "   ".join(map(str.ljust, row, widths)) + " ]" for row in rows]
+    return [opening + lines[0], *(" " * len(opening) + line for line in lines[1:])]
 
 
 def broken(formula: str, first_room: int, room: int) -> list[str]:

@@ -57,6 +57,12 @@ class Partial(NamedTuple):
                 return substitute(formula, dict(zip(formal, self.arguments)))
         return self._unevaluated(places)
 
+    def call(self) -> sp.Expr:
+        """The function at the arguments, for printing: SymPy's evaluation would turn Γ(0, x) into another function."""
+        parts = self.entry(*map(placeholder, range(len(self.arguments)))).args
+        images = {placeholder(place): argument for place, argument in enumerate(self.arguments)}
+        return sp.Expr.__new__(self.entry.function, *(part.xreplace(images) for part in parts))
+
     def by(self, place: int) -> sp.Expr:
         """One more derivative, by the argument at `place`."""
         if not any(self.orders) and self.entry.derivatives:

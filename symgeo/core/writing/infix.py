@@ -11,8 +11,9 @@ from mpmath.libmp import prec_to_dps, to_str
 from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
+from symgeo.core.functions.calculus import Partial
 from symgeo.core.writing.anatomy import ONE, Power, Product, product, terms
-from symgeo.core.writing.notation import Differential, Labelled
+from symgeo.core.writing.notation import Applied, Between, Differential, Labelled
 from symgeo.core.writing.vocabulary import Vocabulary
 
 
@@ -130,7 +131,7 @@ class SympyPrinter(InfixPrinter):
 
 
 class TextPrinter(InfixPrinter):
-    """What it writes can be pasted into a recipe, but for labels and differentials."""
+    """What it writes can be pasted into a recipe, but for labels, differentials and derivatives."""
 
     POWER = "^"
 
@@ -138,11 +139,29 @@ class TextPrinter(InfixPrinter):
         shown = self.vocabulary.aliases.get(base, base)
         inner = shown.args[0] if isinstance(shown, Differential) else shown
         marked = isinstance(inner, Labelled) and any(inner.args[1:])
+        marked |= isinstance(base, sp.Derivative | sp.Subs) and Partial.of(base) is not None
         return f"({self._print(base)})" if marked else self._operand(base)
 
     def _print_Relational(self, relation: sp.Rel) -> str:
         sign = "=" if relation.rel_op == "==" else relation.rel_op
         return f"{self._print(relation.lhs)} {sign} {self._print(relation.rhs)}"
+
+    def _print_Between(self, between: Between) -> str:
+        lower, symbol, upper = map(self._print, between.args[:3])
+        left, right = ("<=" if closed else "<" for closed in between.args[3:])
+        return f"{lower} {left} {symbol} {right} {upper}"
+
+    def _print_Applied(self, call: Applied) -> str:
+        head, *groups = call.args
+        return f"{self._print(head)}({'; '.join(', '.join(map(self._print, group)) for group in groups)})"
+
+    def _print_Derivative(self, node: sp.Derivative | sp.Subs) -> str:
+        if not (partial := Partial.of(node)):
+            return super()._print_Subs(node) if isinstance(node, sp.Subs) else super()._print_Derivative(node)
+        head, bracket, arguments = self._print(partial.call()).partition("(")
+        return f"{head}^({','.join(map(str, partial.orders))}){bracket}{arguments}"
+
+    _print_Subs = _print_Derivative
 
     def _print_KroneckerDelta(self, delta: sp.KroneckerDelta) -> str:
         return "δ" + _script("_", self._indices(delta.args))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 import sympy as sp
+from sympy.core.symbol import Str
 
 Name: TypeAlias = str | sp.Basic
 
@@ -35,6 +36,36 @@ class Differential(sp.Expr):
 
     def __new__(cls, coordinate: Name) -> "Differential":
         return super().__new__(cls, _symbolic(coordinate))
+
+
+class Written(sp.Expr):
+    """A fixed formula, spelled out as plain text and as LaTeX."""
+
+    is_commutative = True
+
+    def __new__(cls, text: str | Str, latex: str | Str) -> "Written":
+        return super().__new__(cls, Str(str(text)), Str(str(latex)))
+
+    def _sympystr(self, _: object) -> str:
+        return self.args[0].name
+
+    def _latex(self, _: object) -> str:
+        return self.args[1].name
+
+
+class Applied(sp.Expr):
+    """A name with groups of arguments, as in p(x; μ, σ)."""
+
+    is_commutative = True
+
+    def __new__(cls, head: Name, *groups: Iterable[sp.Basic]) -> "Applied":
+        return super().__new__(cls, _symbolic(head), *(sp.Tuple(*group) for group in groups))
+
+
+class Between(sp.Expr):
+    """a < x ≤ b: the lower end, the symbol, the upper end, and for each end whether it is included."""
+
+    is_commutative = True
 
 
 def _symbolic(name: Name) -> sp.Basic:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symgeo.core.expressions import nodes
+from symgeo.core.functions.calculus import Partial
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Vocabulary:
         found = nodes(formulas)
         others = sorted((node for node in found if isinstance(node, sp.Symbol)), key=lambda symbol: symbol.name)
         used = frozenset(type(node).__name__ for node in found)
+        if any(isinstance(node, sp.Derivative) and Partial.of(node) for node in found):
+            used |= {"Partial"}
         return cls(tuple(dict.fromkeys([*declared, *others])), used, aliases or {})
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symgeo.core.errors import InputError
-from symgeo.core.quantities import QUANTITIES, TOPICS
+from symgeo.core.quantities import OTHER_NAMES, QUANTITIES, TOPICS
 from symgeo.core.space import Point, Space
 from symgeo.families.reading.arrays import entries_named
 from symgeo.families.reading.formulas import read_value
@@ -20,11 +20,11 @@ _SHORT_NAMES = {"g": "metric", "fisher": "metric", "t": "amari_chentsov", "r": "
 
 
 def quantity_name(text: str) -> str:
-    name, known = keyword(str(text)), [*QUANTITIES, *TOPICS]
+    name, known = keyword(str(text)), [*QUANTITIES, *TOPICS, *OTHER_NAMES]
     if (name := _SHORT_NAMES.get(name, name)) not in known:
         remedy = did_you_mean(name, known, f"choose from {', '.join(known)}")
         raise InputError(f"{shortened(str(text))!r} is not a quantity; {remedy}")
-    return name
+    return OTHER_NAMES.get(name, name)
 
 
 def exact(value: Any) -> sp.Basic:

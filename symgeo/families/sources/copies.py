@@ -58,6 +58,9 @@ class CopiesSource(Source):
     def repetition(self) -> Repetition:
         return self.copies
 
+    def stated(self, model: Model) -> Density:
+        return self.factor
+
     def observed(self, model: Model) -> None:
         return None
 

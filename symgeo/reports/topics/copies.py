@@ -9,13 +9,14 @@ from symgeo.core.formula import Formula, Index
 from symgeo.core.quantities import QUANTITIES
 from symgeo.core.writing.anatomy import InOrder
 from symgeo.core.writing.notation import Differential, Labelled
+from symgeo.families.model import Model
 from symgeo.geometry.copies.geometry import CopiesGeometry
 from symgeo.geometry.copies.notation import slot_labels
-from symgeo.reports.labels import LETTERS
+from symgeo.reports.labels import LETTERS, heading
 from symgeo.reports.section import Equation, Section, Sentence
 
 
-def tensor_section(geometry: CopiesGeometry, name: str, formula: Formula, alpha: sp.Expr) -> Section:
+def tensor_section(geometry: CopiesGeometry, name: str, formula: Formula, alpha: sp.Expr, model: Model) -> Section:
     quantity = QUANTITIES[name]
     uppers, marks = quantity.indices.count("^"), [alpha] * name.startswith("alpha_")
     shown = {
@@ -35,8 +36,7 @@ def tensor_section(geometry: CopiesGeometry, name: str, formula: Formula, alpha:
         "where": formula.where,
         "conditions": formula.conditions,
     }
-    title = quantity.title[0].upper() + quantity.title[1:] if quantity.title[0].isascii() else quantity.title
-    return Section(name, title, tuple(items), value)
+    return Section(name, heading(name, model), tuple(items), value)
 
 
 def line_element_section(geometry: CopiesGeometry) -> Section:

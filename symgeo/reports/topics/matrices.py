@@ -13,10 +13,9 @@ import sympy as sp
 from symgeo.algebra import Element
 from symgeo.algebra.linear import combination, row_reduce, with_identity
 from symgeo.core.writing.anatomy import InOrder
-from symgeo.core.writing.notation import Differential
+from symgeo.core.writing.notation import Differential, Written
 from symgeo.geometry.geometry import Geometry
 from symgeo.reports import latex_of
-from symgeo.reports.conventions import Written
 from symgeo.reports.section import Equation, Section
 
 LARGEST = 4

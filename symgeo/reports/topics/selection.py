@@ -47,9 +47,8 @@ def _in_index_notation(derivation: Derivation, name: str, report: Report) -> Ite
     formula = _as_reported(derivation, derivation.formula(name, report.alpha), report)
     if name == "metric" and report.point is None:
         yield line_element_section(derivation.copies)
-    yield tensor_section(
-        derivation.copies, name, formula, derivation.model.alpha if report.alpha is None else report.alpha
-    )
+    alpha = derivation.model.alpha if report.alpha is None else report.alpha
+    yield tensor_section(derivation.copies, name, formula, alpha, derivation.model)
 
 
 def _as_reported(derivation: Derivation, formula: Formula, report: Report) -> Formula:

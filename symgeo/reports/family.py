@@ -1,0 +1,113 @@
+"""The opening of a report: the family as it was declared, whatever its source."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import sympy as sp
+
+from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential
+from symgeo.core.expressions import needed
+from symgeo.core.space import Domain
+from symgeo.core.writing.notation import Applied, Between, Labelled, Written
+from symgeo.families.model import Model
+from symgeo.reports.abbreviation import size
+from symgeo.reports.components import with_named_dummies
+from symgeo.reports.labels import free_letters, index_letters
+from symgeo.reports.section import Equation, Item, Section, Sentence, listing
+
+# In characters, about eight lines.
+LONGEST_DECLARATION = 600
+MOST_ARGUMENTS = 8
+
+
+def family_section(model: Model, numbered: bool) -> Section:
+    """`numbered` says that indices are numbers, and not the names of the coordinates."""
+    space = model.space
+    items = list(_declared(model))
+    opening = "Coordinates, numbered from 1: " if numbered else "Coordinates: "
+    items.append(listing(opening, space.coordinates))
+    if space.constants:
+        items.append(listing("Constants: ", space.constants))
+    bounded = {symbol: d for symbol, d in space.domains.items() if d.integer or d.inequalities(symbol)}
+    if bounded or space.assume:
+        items.append(_ranges("Domain: ", bounded, space.assume))
+    return Section("family", "Family", tuple(items))
+
+
+def _declared(model: Model) -> Iterator[Item]:
+    declaration = model.source.stated(model)
+    worded = [model.wording.get(formula, formula) for formula in declaration.formulas]
+    names = {name: model.wording.get(value, value) for name, value in model.abbreviations}
+    where = _used(names, worded)
+    if sum(size(formula, True) for formula in {*worded, *where.values()}) > LONGEST_DECLARATION:
+        yield Sentence("Written out, the declaration is too long to print; the recipe has it.")
+        return
+    yield from _statement(declaration, model)
+    for n, (name, value) in enumerate(where.items()):
+        yield Equation(name, value, "where" * (n == 0))
+    if isinstance(declaration, Density):
+        yield _ranges("Support: ", declaration.variables)
+
+
+def _used(names: Mapping[sp.Symbol, sp.Expr], formulas: Sequence[sp.Expr]) -> dict[sp.Symbol, sp.Expr]:
+    """A recipe may define its names in any order."""
+    used: dict[sp.Symbol, sp.Expr] = {}
+    while (more := needed(dict(names), [*formulas, *used.values()])) != used:
+        used = more
+    return used
+
+
+def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
+    def worded(formula: sp.Expr) -> sp.Expr:
+        return with_named_dummies(model.wording.get(formula, formula), model.names)
+
+    def letter(choices: str) -> str:
+        return free_letters(choices, model.names, 1)[0]
+
+    coordinates = _abridged(model.space.coordinates)
+    if isinstance(declaration, Density):
+        counted = all(domain.integer for domain in declaration.variables.values())
+        words = "Probability mass function" if counted else "Density"
+        if copies := model.source.repetition:
+            own = listing(", each with its own ", copies.own).parts if copies.own else (".",)
+            yield Sentence("The product of ", copies.count, " independent copies", *own)
+            words += " of one copy"
+        lhs = Applied(letter("pfqP"), _abridged(list(declaration.variables)), coordinates)
+        if declaration.normalize:
+            lhs, words = lhs * Applied(letter("ZC"), coordinates), f"{words}, with its normalising constant"
+        yield Equation(lhs, worded(declaration.formula), f"{words}:", "density")
+    elif isinstance(declaration, Outcomes):
+        words = "The outcomes have probabilities " + "proportional to " * declaration.normalize
+        yield listing(words, map(worded, declaration.weights))
+    elif isinstance(declaration, Potential):
+        lhs = Applied(letter("ΨFA"), coordinates)
+        yield Equation(lhs, worded(declaration.log_partition), "Potential (log-partition function):", "potential")
+    elif isinstance(declaration, Divergence):
+        ends = (_abridged(list(end.values())) for end in (declaration.pair.first, declaration.pair.second))
+        yield Equation(Applied(letter("DF"), *ends), worded(declaration.formula), "Divergence:", "divergence")
+    elif isinstance(declaration, Metric):
+        matrix, names = declaration.matrix.applyfunc(worded), model.space.coordinates
+        upper = [(i, j) for i, j in sorted(matrix.todok()) if i <= j]
+        entries = tuple(Equation(Labelled("g", lower=[names[i], names[j]]), matrix[i, j]) for i, j in upper)
+        lhs = Labelled("g", lower=index_letters(model.names)[:2])
+        yield Equation(lhs, matrix, "Declared metric:", "matrix", entries)
+    else:
+        yield listing("Declared by ", map(worded, declaration.formulas))
+
+
+def _abridged(symbols: Sequence[sp.Symbol]) -> Sequence[sp.Expr]:
+    return symbols if len(symbols) <= MOST_ARGUMENTS else [symbols[0], Written("...", r"\dots"), symbols[-1]]
+
+
+def _ranges(opening: str, domains: Mapping[sp.Symbol, Domain], cuts: Iterable[sp.Rel] = ()) -> Sentence:
+    phrases: list[tuple[str | sp.Basic, ...]] = []
+    for symbol, domain in domains.items():
+        bounds = domain.inequalities(symbol)
+        if len(bounds) == 2:
+            bounds = [Between(domain.lower, symbol, domain.upper, *(bound.rel_op.endswith("=") for bound in bounds))]
+        phrases.append(("integer " * domain.integer, *bounds) if bounds else (_kind(domain), symbol))
+    phrases += [(cut,) for cut in cuts]
+    return Sentence(opening, *[part for phrase in phrases for part in (", ", *phrase)][1:], ".")
+
+
+def _kind(domain: Domain) -> str:
+    return "integer " if domain.integer else "real "
