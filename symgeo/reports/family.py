@@ -22,15 +22,15 @@ MOST_ARGUMENTS = 8
 def family_section(model: Model, numbered: bool) -> Section:
     """`numbered` says that indices are numbers, and not the names of the coordinates."""
     space = model.space
-    items = list(_declared(model))
     opening = "Coordinates, numbered from 1: " if numbered else "Coordinates: "
-    items.append(listing(opening, space.coordinates))
+    sentences = [listing(opening, space.coordinates)]
     if space.constants:
-        items.append(listing("Constants: ", space.constants))
+        sentences.append(listing(" Constants: ", space.constants))
     bounded = {symbol: d for symbol, d in space.domains.items() if d.integer or d.inequalities(symbol)}
     if bounded or space.assume:
-        items.append(_ranges("Domain: ", bounded, space.assume))
-    return Section("family", "Family", tuple(items))
+        sentences.append(_ranges(" Domain: ", bounded, space.assume))
+    paragraph = Sentence(*(part for sentence in sentences for part in sentence.parts))
+    return Section("family", "Family", (*_declared(model), paragraph))
 
 
 def _declared(model: Model) -> Iterator[Item]:
@@ -42,8 +42,8 @@ def _declared(model: Model) -> Iterator[Item]:
         yield Sentence("Written out, the declaration is too long to print; the recipe has it.")
         return
     yield from _statement(declaration, model)
-    for n, (name, value) in enumerate(where.items()):
-        yield Equation(name, value, "where" * (n == 0))
+    if where:
+        yield listing("where ", (sp.Eq(name, value, evaluate=False) for name, value in where.items()))
     if isinstance(declaration, Density):
         yield _ranges("Support: ", declaration.variables)
 
@@ -103,7 +103,7 @@ def _ranges(opening: str, domains: Mapping[sp.Symbol, Domain], cuts: Iterable[sp
     for symbol, domain in domains.items():
         bounds = domain.inequalities(symbol)
         if len(bounds) == 2:
-            bounds = [Between(domain.lower, symbol, domain.upper, *(bound.rel_op.endswith("=") for bound in bounds))]
+            bounds = [Between(domain.lower, symbol, domain.upper, *(sp.S("=" in b.rel_op) for b in bounds))]
         phrases.append(("integer " * domain.integer, *bounds) if bounds else (_kind(domain), symbol))
     phrases += [(cut,) for cut in cuts]
     return Sentence(opening, *[part for phrase in phrases for part in (", ", *phrase)][1:], ".")

@@ -18,7 +18,7 @@ PAGE = Style(
 # The line of the standard article class at 12 points, its narrowest, less the number of an equation.
 NARROW_PAGE = replace(PAGE, room=30.5, display="\\begin{align}\n%s\n\\end{align}", labels=True)
 PREAMBLE = r"""\documentclass{article}
-\usepackage[a4paper,margin=22mm]{geometry}
+\usepackage[a4paper,hmargin=22mm,vmargin=20mm]{geometry}
 \usepackage{amsmath}
 \begin{document}
 """
