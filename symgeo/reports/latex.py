@@ -21,6 +21,7 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,hmargin=22mm,vmargin=20mm]{geometry}
 \usepackage{amsmath}
 \begin{document}
+\setlength{\abovedisplayskip}{3pt}\setlength{\belowdisplayskip}{5pt}
 """
 SETTINGS = r"\allowdisplaybreaks\raggedright"
 

@@ -1,6 +1,7 @@
 import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -100,3 +101,17 @@ def test_generated_code_has_safe_names_and_is_vectorised():
     step = module["natural_gradient"](np.array([1.0, 2.0]), 2.0, 3.0)
     np.testing.assert_allclose(module["metric"](2.0, 3.0) @ step, [1, 2])
     assert symgeo.__name__ not in module
+
+
+@needs_latex
+@pytest.mark.parametrize(("name", "most"), [("student-t", 4), ("ising-2d", 2)])
+def test_the_default_report_is_short(name, most, tmp_path):
+    assert int(re.search(r"\((\d+) page", compiled(shipped(name).latex(), tmp_path))[1]) <= most
+
+
+@needs_latex
+def test_a_paper_can_refer_to_a_fragment(tmp_path):
+    fragment = shipped("student-t").latex(fragment=True)
+    paper = rf"\documentclass[12pt]{{article}}\usepackage{{amsmath}}\begin{{document}}{fragment}\end{{document}}"
+    compiled(paper, tmp_path)
+    assert r"\newlabel{eq:student-t:scalar_curvature}" in (tmp_path / "report.aux").read_text()
