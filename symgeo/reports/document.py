@@ -18,7 +18,7 @@ from symgeo.reports.conventions import conventions, in_order, notation
 from symgeo.reports.family import family_section
 from symgeo.reports.labels import Labels, heading, index_letters, is_statistical
 from symgeo.reports.length import abridged
-from symgeo.reports.normal import normal_aliases
+from symgeo.reports.normal import normal_aliases, with_calls
 from symgeo.reports.report import Report
 from symgeo.reports.section import Equation, Item, Section, Sentence, assumed, listing
 
@@ -53,7 +53,8 @@ def chapter_of_report(report: Report, typeset: bool) -> Chapter:
     aliases = labels.aliases(where)
     symbols = {label: symbol for symbol, label in aliases.items()}
     normal = normal_aliases(where, model.names)
-    where = {symbol: definition for symbol, definition in where.items() if symbol not in normal}
+    where = {symbol: with_calls(definition, normal) for symbol, definition in where.items() if symbol not in normal}
+    tensors = {name: {i: with_calls(value, normal) for i, value in tensor.items()} for name, tensor in tensors.items()}
     main = {}
     for name, components in tensors.items():
         equations = {}

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import sympy as sp
+
 from symgeo.core.expressions import nodes
 from symgeo.core.quantities import QUANTITIES
 from symgeo.reports.components import is_independent
@@ -23,9 +25,8 @@ def abridged(report: Report) -> Report:
     shown = [name for name in report.formulas if name == "metric" or _length(report, [name]) <= NEGLIGIBLE]
     for name in WANTED:
         room = ROOM_FOR_CURVATURE if name == "scalar_curvature" else ROOM
-        if name in report.formulas and _length(report, {*shown, name}) <= max(
-            room, _length(report, shown) + NEGLIGIBLE
-        ):
+        room = max(room, _length(report, shown) + NEGLIGIBLE)
+        if name in report.formulas and _length(report, {*shown, name}) <= room:
             shown.append(name)
     left_out = [name for name in report.formulas if name not in shown]
     if not left_out:
@@ -37,7 +38,7 @@ def abridged(report: Report) -> Report:
 
 
 def _length(report: Report, names: Iterable[str]) -> int:
-    values, definitions = list[object](), list[object]()
+    values, definitions = list[sp.Expr](), list[sp.Expr]()
     for name in names:
         formula = report.formulas[name]
         values += [value for index, value in formula.components.items() if is_independent(index, QUANTITIES[name])]

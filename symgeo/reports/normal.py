@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symgeo.core.expressions import Definitions
+from symgeo.core.expressions import Definitions, is_transparent, rebuilt
 from symgeo.core.writing.notation import Applied, Written
 from symgeo.reports.abbreviation import LINE, size
 
@@ -14,6 +14,13 @@ LOOK_ALIKE = {DENSITY: {"varphi", "φ"}, DISTRIBUTION: {"Phi", "Φ"}}
 def normal_aliases(where: Definitions, declared: set[str]) -> dict[sp.Symbol, sp.Expr]:
     calls = {symbol: _as_call(value) for symbol, value in where.items() if size(value, True) <= LINE}
     return {symbol: call for symbol, call in calls.items() if call and declared.isdisjoint(LOOK_ALIKE[call.args[0]])}
+
+
+def with_calls(expr: sp.Expr, calls: Definitions) -> sp.Expr:
+    """The calls put in, so that they take the place of functions in a product: z φ(z)."""
+    if calls and is_transparent(expr):
+        return rebuilt(expr, [with_calls(part, calls) for part in expr.args])
+    return calls.get(expr, expr)
 
 
 def _as_call(definition: sp.Expr) -> Applied | None:
