@@ -171,3 +171,15 @@ def test_gamma_kernel_over_many_decades(log_shape, log_scale):
     mass, first = GAMMA_MOMENTS(shape, scale)
     assert mass / (mpmath.gamma(shape) * scale**shape) == pytest.approx(1, rel=1e-13)
     assert first / mass / (shape * scale) == pytest.approx(1, rel=1e-13)
+
+
+def test_a_factor_that_rises_until_its_value_is_lost_near_an_end_is_no_peak():
+    power = -Rational(60, 97)
+    integrand = x ** (-log(x) - 1) * (2 - sp.erfc(log(x))) ** power * log(sp.erfc(log(x)))
+
+    def in_logarithms(t):
+        return mpmath.exp(-(t**2)) * mpmath.erfc(-t) ** float(power) * mpmath.log(mpmath.erfc(t))
+
+    with mpmath.workdps(15):
+        [value] = compile_integrals([Integral(integrand, HALF)], [])()
+        assert abs(value / mpmath.quad(in_logarithms, mpmath.linspace(-12, 12, 13)) - 1) < 1e-12

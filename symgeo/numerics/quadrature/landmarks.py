@@ -174,23 +174,24 @@ def _height(logarithm: Curve, chart: Chart, integer: bool) -> Curve:
 
 def _peaks(height: Curve, chart: Chart, places: Sequence[Ball]) -> list[Peak]:
     anchors = chart.ends or [arb(0)]
-    found = list(_summits(height, places))
+    found = list(_summits(height, places, chart.ends))
     for peak in [peak for peak in found if peak.hidden_from(anchors)]:
         # A twin that is as narrow may share a cell of the grid with this peak.
         reach = min(abs(peak.place - anchor).mid() for anchor in anchors)
         offsets = [reach / 2**k for k in range(min(int(log2_of(reach / peak.width)), 40))]
         for side in (-1, 1):
             nearby = ((peak.place + side * offset).mid() for offset in offsets)
-            found += _summits(height, sorted(filter(chart.holds, nearby)))
+            found += _summits(height, sorted(filter(chart.holds, nearby)), chart.ends)
     return found
 
 
-def _summits(height: Curve, places: Sequence[Ball]) -> Iterator[Peak]:
+def _summits(height: Curve, places: Sequence[Ball], ends: Sequence[Ball]) -> Iterator[Peak]:
     for (a, before), (b, value), (c, after) in _triples([(x, height(x)) for x in places]):
         if before < value >= after and value > min(before, after) + 1e-3:
             left, top, right = _climb(height, a, b, c, 0.15)
-            # A hump that rises until its value is lost has no peak there.
-            if abs(top) < 2**40 or (height(left).is_finite() and height(right).is_finite()):
+            # A hump that rises until its value is lost has no peak there, far out or deep in an end.
+            is_moderate = abs(top) < 2**40 and all(abs(top - end) > 2**-1000 for end in ends)
+            if is_moderate or (height(left).is_finite() and height(right).is_finite()):
                 yield Peak(top, (right - left).mid())
 
 
