@@ -9,7 +9,7 @@ from symgeo.algebra import Element, Field
 from symgeo.core.space import Space
 from symgeo.integrals.atoms import Vector, atoms, difficulty
 from symgeo.integrals.basis import Basis, is_never_zero
-from symgeo.integrals.chart import Chart
+from symgeo.integrals.chart import LINE, Chart
 from symgeo.integrals.parts import ByParts
 
 # Given the logarithm of a weight and a factor: the integral, if a kernel takes it for all parameters.
@@ -52,7 +52,7 @@ class Reduction:
             if not untried:
                 break
             atom = max(untried, key=self._difficulty)
-            relation = self._relations[atom] = self._by_kernel(atom) or self._by_parts(atom)
+            relation = self._relations[atom] = self._by_kernel(atom) or self._by_symmetry(atom) or self._by_parts(atom)
             if relation:
                 self._basis.add(*relation)
         rest, known = self._basis.split(vector)
@@ -101,6 +101,22 @@ class Reduction:
                 self._weights.add(log_weight)
                 value = self._closer(log_weight, atom / self._field.product(f**n for f, n in joining.items()))
         return None if value is None else ({atom: self._field.one}, value)
+
+    def _by_symmetry(self, atom: Element) -> tuple[Vector, Element] | None:
+        """Against an even weight only the even part of a factor counts, and that of a skewing factor is constant."""
+        field, u = self._field, self._charts[0].u
+        skews = {f: n for f, n in self._carried.items() if f.sign() == 1} if self._charts[0].domain == LINE else {}
+        if not skews or atom.bottom:
+            return None
+        core = self._log_weight - field.sum(field.powers.log(f) * n for f, n in skews.items())
+        if field.substitute(core, {u: -u}) != core:
+            return None
+        factor = atom * field.product(f**n for f, n in skews.items())
+        even = (factor + field.substitute(factor, {u: -u})) / 2
+        if any(u in g.symbols and g.expr != u for g in even.generators) or not self._converges(atom):
+            return None
+        value = self._closer(core, even) if even else self._target.zero
+        return None if value is None else ({atom: field.one}, value)
 
     def _by_parts(self, atom: Element) -> tuple[Vector, Element] | None:
         for q, slope, vector in () if self._charts[0].domain.integer else self._parts.lowering(atom):

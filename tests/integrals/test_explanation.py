@@ -5,8 +5,9 @@ from sympy import exp, log
 
 from symgeo.algebra import Field
 from symgeo.core.space import Domain, Space
-from symgeo.integrals import integrate, with_integrals
+from symgeo.integrals import integrate
 from symgeo.integrals.chart import HALF_LINE, LINE
+from symgeo.integrals.elliptic import with_integrals
 from symgeo.integrals.explanation import explaining
 
 a, b = sp.symbols("a b", positive=True)

@@ -88,3 +88,10 @@ def test_equal_functions_have_equal_atoms():
     field, e = Field(Space({x: Domain(sp.S.Zero), a: Domain(sp.S.Zero)})), sp.exp(x)
     parts = [a * x / (1 + e) ** 2, 1 / (e * (x + a)), x**2]
     assert atoms(field(sum(parts)), [x]) == {field(parts[0] / a): field(a), field(parts[1]): 1, field(parts[2]): 1}
+
+
+@pytest.mark.parametrize(
+    "density", ["exp(-x^2/2)*erfc(-a*x)/sqrt(2*pi)", "(1 + erf(a*x))/(pi*(1 + x^2))"], ids=["normal", "cauchy"]
+)
+def test_the_mass_of_a_skewed_law_is_proved_by_symmetry(density):
+    assert not declared(density, "x: real", "a: real").formula("metric").assumptions

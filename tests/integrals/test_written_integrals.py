@@ -9,7 +9,7 @@ from sympy import cos, log, pi, sin, sqrt
 
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain, Space
-from symgeo.integrals import with_integrals
+from symgeo.integrals.elliptic import with_integrals
 
 a, p = sp.symbols("a p", positive=True)
 t, k = sp.Symbol("t", real=True), sp.Symbol("k", integer=True)
