@@ -11,7 +11,7 @@ from symgeo.reports.components import is_independent
 from symgeo.reports.report import Report
 from symgeo.reports.section import Section, Sentence
 
-# In operands, with a repeated part counted once, as it gets a name. A page holds about five hundred.
+# In operands and their indices, with a repeated part counted once, as it gets a name. A page holds some 400.
 ROOM, ROOM_FOR_CURVATURE = 900, 2000
 LABEL, NEGLIGIBLE = 6, 30
 # What a long report shows beside the metric, while there is room.
@@ -43,4 +43,6 @@ def _length(report: Report, names: Iterable[str]) -> int:
         formula = report.formulas[name]
         values += [value for index, value in formula.components.items() if is_independent(index, QUANTITIES[name])]
         definitions += [definition for _, definition in formula.where]
-    return LABEL * len(values) + sum(len(node.args) for node in nodes([*values, *definitions]))
+    operands = [part for node in nodes([*values, *definitions]) for part in node.args]
+    indices = sum(part.name.count("_") for part in operands if part.is_Symbol)
+    return LABEL * len(values) + len(operands) + indices

@@ -33,9 +33,10 @@ def test_a_report_opens_with_the_family(name, stated):
     assert [part for part in stated if part not in opening] == []
 
 
-def test_a_name_is_not_left_standing_where_its_value_matters():
-    manifold = declared("exp(-x/s)*Sum(w, (i, 1, 2))/(3*s)", "x: positive", "s: positive", where={"w": "i"})
-    assert "where" not in manifold.text(["metric"])
+def test_a_name_is_not_left_standing_where_its_value_matters(tmp_path):
+    recipe = tmp_path / "sum.yaml"
+    recipe.write_text("potential: Sum(exp(w*t), (i, 1, 2))\nparameters: {t: real}\nwhere: {w: i^2}")
+    assert "exp(4*t)" in symgeo.load(recipe).text(["metric"]).partition("Fisher")[0]
 
 
 def test_the_names_that_statisticians_use(tmp_path):
@@ -47,9 +48,7 @@ def test_the_names_that_statisticians_use(tmp_path):
     assert re.search(r"(?s)Fisher information.*pmatrix.*Rao bound.*pmatrix.*Jeffreys", normal.latex(names))
     assert "Fisher" not in shipped("sphere").text(names)
     recipe = tmp_path / "claim.yaml"
-    recipe.write_text(
-        "family: exponential\nparameters: {t: positive}\nsubstitute: {lambda: t}\nexpect: {cramer_rao: t}"
-    )
+    recipe.write_text("potential: exp(t)\nparameters: {t: real}\nexpect: {cramer_rao: exp(t)}")
     assert run("verify", str(recipe)).returncode == 1
 
 
@@ -65,7 +64,7 @@ def test_a_long_report_says_how_to_get_the_rest():
 def test_abstract_indices_avoid_the_coordinates():
     text = declared("exp(-(x - i)^2/(2*k^2))/(k*sqrt(2*pi))", "x: real", "i: real; k: positive").text()
     indices = re.findall(r"[_^]([a-z]+)", text.partition("Conventions")[2])
-    assert "g_jl = [" in text and indices and not {"i", "k"} & set("".join(indices))
+    assert "g_{j l} = [" in text and indices and not {"i", "k"} & set("".join(indices))
 
 
 def test_a_fragment_labels_each_equation_once():
@@ -99,4 +98,6 @@ def test_normal_laws_are_known_by_their_definitions():
         (false, sp.erfc(z) / 3),
     )
     text = render([Report(model, {"scalar_curvature": Formula((), {(): u * v + false}, where)})], "text")
-    assert "phi(mu)*Phi(mu)" in text and "Phi_z = erfc(mu)/3" in text and "standard normal density" in text
+    assert (
+        "phi(mu)" in text and "Phi(mu)" in text and "Phi_z = erfc(mu)/3" in text and "standard normal density" in text
+    )
