@@ -38,7 +38,7 @@ def render(reports: Sequence["Report"], format: str) -> str:
 
 def render_part(report: "Report", format: str) -> Part:
     if format == "python":
-        from symgeo.reports.python import write_reports
+        from symgeo.reports.code.python import write_reports
 
         return Part(write_reports([report]))
     if format == "json":

@@ -88,8 +88,12 @@ class Entry:
     expansions_in_order: Expansions = field(default_factory=dict)
     # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.
     scale: Callable[..., sp.Expr] | None = None
-    # As a factor of an integrand it makes no narrow peak.
+    # It is never exponentially large or small, so as a factor of an integrand it makes no narrow peak.
     mild: bool = False
+    # The relative error of `doubles`.
+    accuracy: float = 2e-14
+    # From the value and the arguments, a cheap bound on |x f′(x)| for a positive last one. A number times |f|.
+    response: Callable[..., sp.Expr | None] = lambda *_: None
 
     scripts: int = 0
     separator: str = ", "

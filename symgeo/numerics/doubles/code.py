@@ -12,7 +12,7 @@ import sympy as sp
 from symgeo.core.expressions import Definitions, is_transparent, needed, occurrences, rebuilt
 from symgeo.core.names import GREEK
 from symgeo.numerics.doubles.printer import NumpyPrinter
-from symgeo.numerics.doubles.stable import with_stable_logs
+from symgeo.numerics.doubles.stable import in_stable_form
 
 # Python's compiler recurses once for each term of a sum.
 MOST_TERMS = 60
@@ -51,10 +51,9 @@ class NumpyCode:
         self._temporaries: dict[int, sp.Dummy] = {}
 
     def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
-        """Assignments, and then the code of each result."""
-        where = {symbol: with_stable_logs(definition) for symbol, definition in needed(where, results).items()}
-        stable = {result: with_stable_logs(result) for result in dict.fromkeys(results)}
-        counts = occurrences([*where.values(), *(stable[result] for result in results)])
+        """Assignments, and then the code of each result. The formulas are written as they are."""
+        where = needed(where, results)
+        counts = occurrences([*where.values(), *results])
         lines: list[str] = []
         known: dict[sp.Basic, sp.Basic] = {}
         numbers = count(1)
@@ -77,13 +76,13 @@ class NumpyCode:
 
         for symbol, definition in where.items():
             assigned(shared(definition), symbol)
-        return lines, [self.printer.doprint(shared(stable[result])) for result in results]
+        return lines, [self.printer.doprint(shared(result)) for result in results]
 
     def integrand(self, body: sp.Basic, variable: sp.Symbol) -> tuple[str, list[str]]:
         """The name of a function of the variable and of the other symbols, and the names of those."""
         others = sorted(self.identifiers.of(symbol) for symbol in body.free_symbols - {variable})
         if (body, variable) not in self.integrands:
-            lines, (result,) = self.statements([body], {})
+            lines, (result,) = self.statements([in_stable_form(body)], {})
             name = f"_integrand_{len(self.integrands) + 1}"
             source = function_source(name, [self.identifiers.of(variable), *others], [*lines, f"return {result}"])
             self.integrands[body, variable] = name, source

@@ -10,6 +10,7 @@ from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
+from symgeo.numerics.doubles.stable import in_stable_form
 
 Array = np.ndarray
 
@@ -42,7 +43,8 @@ def _compiled(
     if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
         raise InputError(f"the formula needs a value for {', '.join(unknown)}")
     code = NumpyCode(Identifiers(symbols))
-    lines, values = code.statements(results, where)
+    stable = {symbol: in_stable_form(definition) for symbol, definition in where.items()}
+    lines, values = code.statements(list(map(in_stable_form, results)), stable)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
     namespace = dict(vars(runtime))

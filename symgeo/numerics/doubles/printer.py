@@ -8,7 +8,6 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.core.errors import InputError
 from symgeo.core.functions import Partial
-from symgeo.core.writing.anatomy import terms
 from symgeo.core.writing.infix import InfixPrinter
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.numerics.doubles.stable import in_one_exponential
@@ -18,6 +17,10 @@ if TYPE_CHECKING:
 
 # The code of what is not in the table of functions: stable forms, logic and constants, by class name.
 OTHERS = {
+    "Size": "np.abs({})",
+    "AtLeast": "np.maximum({}, {})",
+    "Expm1": "np.expm1({})",
+    "Log1p": "np.log1p({})",
     "LogSum": "_log_sum({all})",
     "LogNormalCdf": "special.log_ndtr({})",
     "ScaledBesselI": "special.ive({}, {})",
@@ -94,22 +97,6 @@ class NumpyPrinter(InfixPrinter):
         return self.code.identifiers.of(symbol)
 
     _print_Dummy = _print_Symbol
-
-    def _print_Add(self, total: sp.Expr, order: object = None) -> str:
-        if len(total.args) == 2 and not total.is_number:
-            first, second = terms(total)
-            if isinstance(first, sp.exp) and second == -1:
-                return f"np.expm1({self._print(first.exp)})"
-            if first == 1 and isinstance(-second, sp.exp):
-                return f"-np.expm1({self._print((-second).exp)})"
-        return super()._print_Add(total)
-
-    def _print_log(self, log: sp.log) -> str:
-        argument = log.args[0]
-        if argument.is_Add and sp.S.One in argument.args and not any(isinstance(-t, sp.exp) for t in argument.args):
-            rest = sp.Add(*(term for term in argument.args if term != 1), evaluate=False)
-            return f"np.log1p({self._print(rest)})"
-        return f"np.log({self._print(argument)})"
 
     def _print_Piecewise(self, piecewise: sp.Piecewise) -> str:
         values, tests = (", ".join(map(self._print, column)) for column in zip(*piecewise.args))

@@ -31,6 +31,26 @@ def _tensor(shape: tuple[int, ...], exists: np.ndarray, entries: dict) -> Any:
     return tensor[()]
 
 
+def _doubtful(shape: tuple[int, ...], entries: dict, errors: dict, unit: float) -> Any:
+    """Where an entry is not finite, or its error may reach 1e-8 of it, of `unit`, or of the diagonal beside it."""
+    sure = np.isfinite(sum(entries.values()))
+    roots = [np.sqrt(np.abs(entries.get((i, i), 0.0))) for i in range(shape[0])] if len(shape) == 2 and errors else []
+    for index, error in errors.items():
+        if roots and index[0] > index[1]:
+            continue
+        floor = roots[index[0]] * roots[index[1]] if roots and index[0] != index[1] else unit
+        sure = sure & (error <= 5e-9 * np.maximum(np.abs(entries[index]), floor))
+    return ~sure
+
+
+def _checked(shape: tuple[int, ...], exists: np.ndarray, entries: dict, errors: dict, unit: float = 0) -> Any:
+    """The tensor, with NaN and a warning where it has lost its digits."""
+    lost = exists & _doubtful(shape, entries, errors, unit)
+    if lost.any():
+        warnings.warn("double precision loses the digits at some points; they get NaN", RuntimeWarning, stacklevel=4)
+    return _tensor(shape, exists & ~lost, entries)
+
+
 def _log_sum(*weights_and_exponents: Any) -> Any:
     """log(c1 exp(u1) + c2 exp(u2) + ...), without overflow."""
     weights, exponents = weights_and_exponents[::2], weights_and_exponents[1::2]

@@ -1,16 +1,43 @@
 """Forms of a formula that floating point can evaluate, as functions that SymPy can still differentiate."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
 
 import sympy as sp
 from sympy.core.function import ArgumentIndexError
 
-from symgeo.core.expressions import nodes
+from symgeo.core.expressions import is_transparent, nodes, rebuilt
+from symgeo.core.formula import Formula
 from symgeo.core.functions import derivative, entry_of
 from symgeo.core.space import Domain
 
 
-class LogSum(sp.Function):
+class Stable(sp.Function):
+    """A function that only generated code has. `accuracy` is its relative error."""
+
+    accuracy = 4e-16
+
+
+class Size(Stable):
+    """|x|, which SymPy leaves alone."""
+
+
+class AtLeast(Stable):
+    """The greater of two, or NaN if either is."""
+
+
+class Expm1(Stable):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self + 1
+
+
+class Log1p(Stable):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 1 / (1 + self.args[0])
+
+
+class LogSum(Stable):
     """log(c₁ e^u₁ + c₂ e^u₂ + …), with the arguments c₁, u₁, c₂, u₂, …"""
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -19,13 +46,17 @@ class LogSum(sp.Function):
         return (weight if is_exponent else 1) * sp.exp(exponent - self)
 
 
-class LogNormalCdf(sp.Function):
+class LogNormalCdf(Stable):
+    accuracy = 1e-14
+
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return sp.exp(-(self.args[0] ** 2) / 2 - self) / sp.sqrt(2 * sp.pi)
 
 
-class ScaledBesselI(sp.Function):
+class ScaledBesselI(Stable):
     """I_n(x) e^−|x|."""
+
+    accuracy = 1e-14
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         if argindex == 1:
@@ -34,12 +65,45 @@ class ScaledBesselI(sp.Function):
         return (ScaledBesselI(n - 1, x) + ScaledBesselI(n + 1, x)) / 2 - sp.sign(x) * self
 
 
-class GammaSign(sp.Function):
+class GammaSign(Stable):
     """The sign of Γ(x)."""
 
 
-class XLogY(sp.Function):
+class XLogY(Stable):
     """x log y, which is 0 where x is 0."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        x, y = self.args
+        return XLogY(sp.sign(x), y) if argindex == 1 else x / AtLeast(y, sp.Float(1e-300))
+
+
+def stabilised(formula: Formula) -> Formula:
+    components = {entry: in_stable_form(entry) for entry in set(formula.components.values())}
+    where = tuple((symbol, in_stable_form(definition)) for symbol, definition in formula.where)
+    return replace(formula, components={i: components[entry] for i, entry in formula.components.items()}, where=where)
+
+
+def in_stable_form(expr: sp.Basic) -> sp.Basic:
+    @cache
+    def rewritten(node: sp.Basic) -> sp.Basic:
+        if isinstance(node, sp.Piecewise):
+            return sp.Piecewise(*((rewritten(value), test) for value, test in node.args), evaluate=False)
+        if not is_transparent(node):
+            return node
+        return _near_one(rebuilt(node, [rewritten(part) for part in node.args]))
+
+    return rewritten(with_stable_logs(expr))
+
+
+def _near_one(node: sp.Expr) -> sp.Expr:
+    """eˣ − 1 and log(1 + x), which keep their digits for a small x."""
+    if node.is_Add and len(node.args) == 2 and not node.is_number:
+        constant, rest = sorted(node.args, key=lambda term: not term.is_Number)
+        if constant in (1, -1) and isinstance(growth := -constant * rest, sp.exp):
+            return -constant * Expm1(growth.exp)
+    if isinstance(node, sp.log) and (argument := node.args[0]).is_Add and sp.S.One in argument.args:
+        return Log1p(sp.Add(*(term for term in argument.args if term != 1), evaluate=False))
+    return node
 
 
 def slope(log_density: sp.Expr, coordinate: sp.Symbol) -> sp.Expr:

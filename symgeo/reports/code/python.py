@@ -1,0 +1,141 @@
+"""A standalone NumPy module: the log-density, the score, the metric and what follows from it."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from importlib.resources import files
+
+import sympy as sp
+
+from symgeo.core.errors import InputError
+from symgeo.core.formula import Index
+from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
+from symgeo.reports.code.gaps import removable_gaps
+from symgeo.reports.code.routines import DESCRIPTIONS, Family, Routine
+from symgeo.reports.report import Report
+
+HEADER = '''"""The information geometry of one family, written by symgeo. It needs NumPy and SciPy alone.
+
+Arguments are numbers or arrays that broadcast together: any variables, then the coordinates, then any constants.
+The indices of a vector or a matrix come last. A result that does not exist at a point is NaN there.
+Elsewhere it is right to 1e-8, a matrix in the units of its diagonal, or else it is NaN with a warning.
+"""'''
+IMPORTS = {
+    "warnings": "import warnings",
+    "Any": "from typing import Any",
+    "np": "import numpy as np",
+    "special": "from scipy import special",
+}
+QUIET = '@np.errstate(all="ignore")\n'
+
+
+def write_reports(reports: Sequence[Report]) -> str:
+    if len(reports) != 1:
+        raise InputError("a Python module holds one family; give one recipe at a time with --format python")
+    return Module(reports[0]).source()
+
+
+class Module:
+    def __init__(self, report: Report) -> None:
+        self.family = family = Family(report)
+        self.model, self.space = family.model, family.space
+        self.variables, self.parameters = list(family.variables), family.parameters
+        reserved = [*DESCRIPTIONS, "gradient", "exists", "support", "entries", "errors", "value"]
+        self.code = NumpyCode(Identifiers([*self.variables, *self.parameters], reserved))
+        self.point = ", ".join(self._names(self.parameters))
+
+    def source(self) -> str:
+        functions = [self._in_domain(), *self._routines(), self._natural_gradient()]
+        functions += [source for _, source in self.code.integrands.values()]
+        body = "\n\n\n".join([*functions, *_helpers("\n".join(functions))])
+        imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}[.,)]", body)]
+        facts = {
+            "NAME": self.model.name,
+            "DESCRIPTION": self.model.description,
+            "VARIABLES": tuple(symbol.name for symbol in self.variables),
+            "COORDINATES": tuple(symbol.name for symbol in self.space.coordinates),
+            "CONSTANTS": tuple(symbol.name for symbol in self.space.constants),
+        }
+        constants = [f"{name} = {value!a}" for name, value in facts.items()]
+        return "\n\n".join([HEADER, "\n".join(imports), "\n".join(constants), "\n" + body]) + "\n"
+
+    def _in_domain(self) -> str:
+        tests = self._all(self.parameters, self.family.in_domain)
+        return self._function("in_domain", self.parameters, [f"return {tests}"])
+
+    def _routines(self) -> Iterator[str]:
+        gaps = removable_gaps(self.family.formulas["metric"], self.space)
+        for routine in self.family.routines():
+            if gaps and routine.name == "metric":
+                listed = [(self.parameters.index(gap.symbol), float(gap.root), float(gap.radius)) for gap in gaps]
+                yield self._function("metric", self.parameters, [f"return _bridged(_metric, [{self.point}], {listed})"])
+                yield self._routine(replace(routine, name="_metric", errors={}))
+            elif gaps and routine.name == "inverse_metric":
+                yield self._function(routine.name, self.parameters, [f"return np.linalg.inv(metric({self.point}))"])
+            elif gaps and routine.name == "jeffreys_prior":
+                prior = f"np.sqrt(np.abs(np.linalg.det(metric({self.point}))))"
+                yield self._function(routine.name, self.parameters, [f"return {prior}"])
+            else:
+                # A potential such as Onsager's double integral has no code, though its metric has.
+                with suppress(InputError) if routine.name == "potential" else nullcontext():
+                    yield self._routine(routine)
+
+    def _natural_gradient(self) -> str:
+        product = f'return np.einsum("...ij,...j->...i", inverse_metric({self.point}), gradient)'
+        return function_source("natural_gradient", ["gradient", self.point], [_docstring("natural_gradient"), product])
+
+    def _routine(self, routine: Routine) -> str:
+        formula, count = routine.stable, len(routine.stable.components)
+        lines = [self._exists(formula.conditions)]
+        if routine.arguments != self.parameters:
+            lines.append(f"support = {self._all(self.variables, routine.support)}")
+        results = [*formula.components.values(), *routine.errors.values()]
+        statements, codes = self.code.statements(results, dict(formula.where))
+        lines += [*statements, *_table("entries", formula.components, codes[:count])]
+        lines += _table("errors", routine.errors, codes[count:])
+        exists = "exists" if routine.arguments == self.parameters else "exists & support"
+        unit = ", unit=1" * routine.is_logarithm
+        tensor = f"_checked({formula.shape}, {exists}, entries, errors{unit})"
+        if routine.name == "log_density":
+            tensor = f"np.where(exists & ~support, -np.inf, {tensor})[()]"
+        return self._function(routine.name, routine.arguments, [*lines, f"return {tensor}"])
+
+    def _function(self, name: str, symbols: Sequence[sp.Symbol], lines: list[str]) -> str:
+        arguments = ", ".join(self._names(symbols))
+        opening = [_docstring(name)] if name in DESCRIPTIONS else []
+        return QUIET + function_source(name, [arguments], [*opening, f"[{arguments}] = _floats({arguments})", *lines])
+
+    def _exists(self, conditions: Iterable[sp.Rel]) -> str:
+        return " & ".join([f"exists = in_domain({self.point})", *map(self.code.printer.doprint, conditions)])
+
+    def _all(self, symbols: Sequence[sp.Symbol], tests: Iterable[sp.Basic]) -> str:
+        """A bound of a variable may depend on the parameters, and then has their shape too."""
+        tests = list(tests)
+        moving = [symbol for symbol in self.parameters if symbol not in symbols and any(t.has(symbol) for t in tests)]
+        shaped = f"[{', '.join(self._names([*symbols, *moving]))}]"
+        return f"_all({', '.join([shaped, *map(self.code.printer.doprint, tests)])})"
+
+    def _names(self, symbols: Iterable[sp.Symbol]) -> list[str]:
+        return [self.code.identifiers.of(symbol) for symbol in symbols]
+
+
+def _table(name: str, indices: Iterable[Index], codes: list[str]) -> list[str]:
+    rows = [f"    {index}: {code}," for index, code in zip(indices, codes)]
+    return [f"{name} = {{", *rows, "}"] if rows else [f"{name} = {{}}"]
+
+
+def _docstring(name: str) -> str:
+    return f'"""{DESCRIPTIONS[name]}"""'
+
+
+def _helpers(code: str) -> list[str]:
+    """The source of the helpers that the code calls, and of the earlier ones that those call."""
+    source = files("symgeo.numerics.doubles").joinpath("runtime.py").read_text(encoding="utf-8")
+    helpers: list[str] = []
+    for node in reversed(ast.parse(source).body):
+        if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\(", "".join([code, *helpers])):
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+            helpers.insert(0, "\n".join(source.splitlines()[first - 1 : node.end_lineno]))
+    return helpers

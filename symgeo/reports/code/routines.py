@@ -1,0 +1,100 @@
+"""The functions of a generated module, in stable forms and with bounds on their rounding, but in no language yet."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symgeo.core.formula import Formula, Index
+from symgeo.core.space import Domain
+from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.stable import slope, stabilised, with_stable_logs, with_zero_log_zero
+from symgeo.numerics.logarithms import expanded_log
+from symgeo.reports.report import Report
+from symgeo.reports.shortening import shortened
+
+DESCRIPTIONS = {
+    "in_domain": "Whether the point lies in the declared domain.",
+    "log_density": "log p, which is -inf outside the support. For a regression, of the response given the inputs.",
+    "score": "The gradient of log p by the coordinates.",
+    "potential": "The log-partition function.",
+    "metric": "The metric g_ij; for a statistical family, the Fisher information.",
+    "inverse_metric": "The inverse g^ij of the metric.",
+    "natural_gradient": "g^ij gradient_j. The last axis of `gradient` runs over the coordinates.",
+    "jeffreys_prior": "sqrt(|det g|): the Jeffreys prior, not normalised.",
+}
+
+
+@dataclass(frozen=True)
+class Routine:
+    """A function of `arguments`. It exists in the domain, where the conditions of `stable` and the `support` hold.
+
+    `exact` is the formula as derived, and `stable` the same for doubles. `errors` bounds the absolute error of each
+    component that may lose more than its last bits. The error of a logarithm is judged beside 1 too.
+    """
+
+    name: str
+    arguments: list[sp.Symbol]
+    exact: Formula
+    stable: Formula
+    errors: Mapping[Index, sp.Expr]
+    support: tuple[sp.Basic, ...] = ()
+    is_logarithm: bool = False
+
+
+class Family:
+    def __init__(self, report: Report) -> None:
+        assert report.log_normalizer is not None, "generated code is written from a code_report"
+        self.model, self.formulas, self.log_normalizer = report.model, report.formulas, report.log_normalizer
+        self.space, self.density = report.model.space, report.model.source.observed(report.model)
+        self.variables = dict(self.density.variables) if self.density else {}
+        self.parameters = [*self.space.coordinates, *self.space.constants]
+        self.domains = {**self.space.domains, **self.variables}
+        self.in_domain = [*self.space.inequalities, *_whole(self.space.domains)]
+
+    def routines(self) -> Iterator[Routine]:
+        yield from self._likelihood()
+        if (potential := self.model.declaration.log_partition) is not None:
+            yield replace(self._routine("potential", Formula((), {(): potential})), is_logarithm=True)
+        yield self._routine("metric", self._short(self.formulas["metric"]))
+        yield self._routine("inverse_metric", self._short(self.formulas["inverse_metric"]))
+        yield self._routine("jeffreys_prior", self._short(self.formulas["volume_element"]))
+
+    def _short(self, formula: Formula) -> Formula:
+        """In standardised quantities a formula has smaller exponents, and cancels less."""
+        entries = list(dict.fromkeys(formula.components.values()))
+        taken = self.model.names | {symbol.name for symbol, _ in formula.where}
+        form = shortened([entries], self.space, {}, taken)
+        short = dict(zip(entries, form.groups[0]))
+        components = {index: short[entry] for index, entry in formula.components.items()}
+        return replace(formula, components=components, where=(*formula.where, *form.where.items()))
+
+    def _likelihood(self) -> Iterator[Routine]:
+        if not self.density:
+            return
+        log = expanded_log(self.density.formula, self.domains)
+        log -= self.log_normalizer.to_sympy() if self.density.normalize else 0
+        bounds = [bound for x, domain in self.variables.items() for bound in domain.inequalities(x)]
+        row = {"arguments": [*self.variables, *self.parameters], "support": (*bounds, *_whole(self.variables))}
+
+        def value(formula: sp.Expr) -> Formula:
+            return Formula((), {(): formula}, (), self.log_normalizer.conditions)
+
+        def gradient(formula: sp.Expr) -> Formula:
+            slopes = {(i,): slope(formula, coordinate) for i, coordinate in enumerate(self.space.coordinates)}
+            return Formula((len(slopes),), slopes, (), self.log_normalizer.conditions)
+
+        stable = with_stable_logs(log)
+        closed = value(with_zero_log_zero(stable, self.domains))
+        yield replace(self._routine("log_density", value(log), closed), is_logarithm=True, **row)  # type: ignore[arg-type]
+        yield replace(self._routine("score", gradient(log), gradient(stable)), **row)  # type: ignore[arg-type]
+
+    def _routine(self, name: str, exact: Formula, prepared: Formula | None = None) -> Routine:
+        stable = stabilised(prepared or exact)
+        rounding = Rounding(dict(stable.where), self.domains)
+        bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
+        return Routine(name, self.parameters, exact, stable, {i: bound for i, bound in bounds.items() if bound != 0})
+
+
+def _whole(domains: Mapping[sp.Symbol, Domain]) -> list[sp.Rel]:
+    return [sp.Eq(s, sp.floor(s, evaluate=False), evaluate=False) for s, domain in domains.items() if domain.integer]
