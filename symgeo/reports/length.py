@@ -11,8 +11,8 @@ from symgeo.reports.components import is_independent
 from symgeo.reports.report import Report
 from symgeo.reports.section import Section, Sentence
 
-# In operands and their indices, with a repeated part counted once, as it gets a name. A page holds some 400.
-ROOM, ROOM_FOR_CURVATURE = 900, 2000
+# In operands and their indices, with a repeated part counted once, as it gets a name. A page holds some 300.
+ROOM, ROOM_FOR_CURVATURE = 720, 2000
 LABEL, NEGLIGIBLE = 6, 30
 # What a long report shows beside the metric, while there is room.
 WANTED = ("scalar_curvature", "alpha_scalar_curvature", "amari_chentsov", "christoffel", "ricci")

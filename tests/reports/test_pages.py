@@ -99,5 +99,6 @@ def test_normal_laws_are_known_by_their_definitions():
     )
     text = render([Report(model, {"scalar_curvature": Formula((), {(): u * v + false}, where)})], "text")
     assert (
-        "phi(mu)" in text and "Phi(mu)" in text and "Phi_z = erfc(mu)/3" in text and "standard normal density" in text
+        "phi(mu)" in text and "Phi(mu)" in text and "standard normal density" in text
+    assert "Phi_z = erfc(mu)/3" in text
     )
