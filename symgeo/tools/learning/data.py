@@ -23,6 +23,9 @@ HEADER_LINES = 100
 NOTATIONS = [(".", ","), (",", ".")]
 SUMMARIES = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median"}
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "?", "."}
+_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+# Before 3.1, pandas drops the digits of a number with many leading zeros unless asked not to. 3.1 retires the option.
+EVERY_DIGIT = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,7 @@ def _parse(body: str, delimiter: str, place: str) -> pd.DataFrame:
                 keep_default_na=False,
                 na_values=[""],
                 low_memory=False,
+                **EVERY_DIGIT,
             )
     except pd.errors.ParserWarning:
         cause = "line 2 has more fields than the header"
