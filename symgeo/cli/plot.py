@@ -19,6 +19,14 @@ from symgeo.tools.plotting.pictures import check_picture, picture_bytes
 )
 @click.option("--alpha", metavar="A", help="The α of an α-quantity.")
 @click.option("--points", metavar="N", type=int, help="Points along each axis.")
+@click.option("--log-x", is_flag=True, help="A logarithmic horizontal axis.")
+@click.option("--log-y", is_flag=True, help="A logarithmic vertical axis.")
+@click.option(
+    "--scale",
+    type=click.Choice(["auto", "linear", "log", "symlog"], case_sensitive=False),
+    default="auto",
+    help="The scale of the value; symlog is a signed logarithm.",
+)
 @click.option("-o", "--output", metavar="FILE", required=True, help="A PNG, PDF or SVG file.")
 @common.timeout_option
 def command(output: str, timeout: float | None, **options: Any) -> None:

@@ -22,6 +22,7 @@ from symgeo.reports.labels import Labels
 from symgeo.reports.report import Report
 from symgeo.tools.plotting.pictures import FilePath, new_figure, saved
 from symgeo.tools.plotting.sampling import Array, blank_where_refuted, sampled
+from symgeo.tools.plotting.scales import SCALES, chosen_scale, colour_norm, linear_below
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 Range = str | Sequence[Any]
 # Points along an axis, by the number of axes: for a closed form, for one with integrals, and at most.
 POINTS = {1: (600, 120, 100_000), 2: (200, 40, 1000)}
-DECADES_FOR_LOGARITHM = 2
 LOCUS: dict[str, Any] = {"color": "black", "linewidth": 1.1, "linestyle": "--"}
 
 
@@ -43,12 +43,22 @@ def plot(
     quantity: str = "scalar_curvature",
     alpha: Any = None,
     points: int | None = None,
+    log_x: bool = False,
+    log_y: bool = False,
+    scale: str = "auto",
     path: FilePath | None = None,
 ) -> "Figure":
     """A matplotlib figure, saved if a path is given. A range is "J=0.05:1.2" or (J, 0.05, 1.2).
 
     The quantity is a scalar, or an entry such as "metric[mu, mu]". `at` gives the other symbols their values.
+    `log_x` and `log_y` make an axis logarithmic. `scale` is that of the value: auto, linear, log or symlog.
     """
+    if scale not in SCALES:
+        raise InputError(f"there is no scale {scale!r}; choose from {', '.join(SCALES)}")
+    if log_y and y is None:
+        if scale not in ("auto", "log"):
+            raise InputError("the vertical axis of a curve shows the value; give --log-y or --scale, not both")
+        scale = "log"
     space = manifold._model.space
     ranges = [_range(given, space) for given in (x, y) if given is not None]
     fixed = _fixed(at, space, [symbol for symbol, _, _ in ranges])
@@ -57,7 +67,8 @@ def plot(
     count = (usual if formula.closed_form else rough) if points is None else points
     if not isinstance(count, int) or not 2 <= count <= most:
         raise InputError(f"the points along an axis number from 2 to {most}, not {count}")
-    grids = dict(zip([s for s, _, _ in ranges], np.meshgrid(*(np.linspace(a, b, count) for _, a, b in ranges))))
+    steps = [_steps(*ends, count, logarithmic) for ends, logarithmic in zip(ranges, (log_x, log_y))]
+    grids = dict(zip([symbol for symbol, _, _ in ranges], np.meshgrid(*steps)))
     with stage("evaluating on the grid"):
         values, left_blank = sampled(formula, space, grids, fixed)
         checked = blank_where_refuted(values, formula, space, grids, fixed)
@@ -68,7 +79,8 @@ def plot(
         axes, written = figure.subplots(), [f"${latex_of(s, space.domains)}$" for s in (*grids, label)]
         factors = zero_sets(formula, space, thorough=False).singular
         walls = compile_numpy(factors, [*grids, *fixed])(*grids.values(), *map(float, fixed.values()))
-        (_curve if len(grids) == 1 else _map)(axes, list(grids.values()), values, walls, written)
+        axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
+        (_curve if len(grids) == 1 else _map)(axes, list(grids.values()), values, walls, written, scale)
         remarks = [f"${latex_of(sp.Eq(s, value, evaluate=False), space.domains)}$" for s, value in fixed.items()]
         remarks += [f"{left_blank} points are blank for lack of precision"] * bool(left_blank)
         remarks += [f"rests on assumptions, checked at {checked} points"] * bool(checked)
@@ -85,6 +97,12 @@ def _range(given: Range, space: Space) -> tuple[sp.Symbol, float, float]:
     if not lower < (upper := exact_value(parts[2])):
         raise InputError(f"the range of {symbol} is empty; put the lower end first")
     return symbol, float(lower), float(upper)
+
+
+def _steps(symbol: sp.Symbol, lower: float, upper: float, count: int, logarithmic: bool) -> Array:
+    if logarithmic and lower <= 0:
+        raise InputError(f"a logarithmic axis cannot reach {symbol} = {lower:g}; start its range above 0")
+    return np.geomspace(lower, upper, count) if logarithmic else np.linspace(lower, upper, count)
 
 
 def _fixed(at: Mapping[Any, Any] | str | None, space: Space, moving: list[sp.Symbol]) -> Point:
@@ -114,45 +132,33 @@ def _scalar(manifold: Manifold, quantity: str, alpha: Any) -> tuple[Formula, sp.
     return replace(formula, shape=(), components={(): formula.components.get(index, sp.S.Zero)}), label
 
 
-def _linear_range(values: Array) -> float | None:
-    """Where the values span decades, the size below which a signed logarithmic scale turns linear."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    if not sizes.size or sizes.max() < 10**DECADES_FOR_LOGARITHM * np.quantile(sizes, 0.2):
-        return None
-    return float(10 ** np.floor(np.log10(max(np.quantile(sizes, 0.1), sizes.max() * 1e-8))))
-
-
-def _curve(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], labels: list[str]) -> None:
+def _curve(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], labels: list[str], scale: str) -> None:
     (x,), values = grids, values.copy()
     crossings = sorted({i for wall in walls for i in np.flatnonzero(wall[:-1] * wall[1:] <= 0)})
     for number, i in enumerate(crossings):
         axes.axvline((x[i] + x[i + 1]) / 2, label=None if number else "singular locus", **LOCUS)
     gaps = [i + 1 for i in crossings]
     axes.plot(np.insert(x, gaps, np.nan), np.insert(values, gaps, np.nan))
-    if linear := _linear_range(values):
-        axes.set_yscale("symlog", linthresh=linear)
+    shown = chosen_scale(scale, values)
+    axes.set_yscale(shown, **({"linthresh": linear_below(values)} if shown == "symlog" else {}))
+    axes.autoscale(axis="y")
     axes.set(xlabel=labels[0], ylabel=labels[1], xlim=(x[0], x[-1]))
     axes.grid(alpha=0.25)
     if crossings:
         axes.legend()
 
 
-def _map(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], labels: list[str]) -> None:
-    from matplotlib.colors import LogNorm, Normalize, SymLogNorm
-
-    low, high, linear = np.nanmin(values), np.nanmax(values), _linear_range(values)
-    signed, reach = low < 0 < high, max(-low, high)
-    ends = (-reach, reach) if signed else (low, high)
-    if linear is None:
-        norm = Normalize(*ends) if high - low > 1e-9 * reach else Normalize(low - 1, high + 1)
-    else:
-        norm = LogNorm(*ends) if low > 0 else SymLogNorm(linear, 0.5, *ends)
+def _map(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], labels: list[str], scale: str) -> None:
+    low, high, norm = np.nanmin(values), np.nanmax(values), colour_norm(scale, values)
+    signed = low < 0 < high
+    beyond = ("neither", "min", "max", "both")[int(low < norm.vmin) + 2 * int(high > norm.vmax)]
     mesh = axes.pcolormesh(*grids, values, norm=norm, cmap="coolwarm" if signed else "viridis", rasterized=True)
-    axes.figure.colorbar(mesh, ax=axes, label=labels[2])
+    axes.figure.colorbar(mesh, ax=axes, label=labels[2], extend=beyond)
     crossed = [wall for wall in walls if np.nanmin(wall) < 0 < np.nanmax(wall)]
     for wall in crossed:
         axes.contour(*grids, wall, levels=[0], colors="black", linewidths=1.1, linestyles="--")
     if crossed:
         axes.plot([], [], label="singular locus", **LOCUS)
         axes.legend(loc="upper right")
-    axes.set(xlabel=labels[0], ylabel=labels[1])
+    x, y = grids
+    axes.set(xlabel=labels[0], ylabel=labels[1], xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))
