@@ -27,6 +27,7 @@ _HOMES = {
         "from_scipy",
     ],
     "symgeo.families.reading.shelf": ["recipes"],
+    "symgeo.tools.stored.results": ["read_json"],
     "symgeo.tools.batch": ["derive_all"],
     "symgeo.tools.verification.comparison": ["verify"],
     "symgeo.tools.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],

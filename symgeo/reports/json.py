@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
+from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
 from symgeo.core.quantities import QUANTITIES, Quantity
 from symgeo.core.writing.anatomy import negated
@@ -16,6 +18,17 @@ from symgeo.reports.report import Report
 from symgeo.reports.section import Section
 
 FORMAT = 1
+_SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "real")
+
+
+def vocabulary_keys(symbols: Iterable[sp.Symbol], formulas: Iterable[sp.Basic]) -> dict[str, Any]:
+    """What `read_json` needs to make the same symbols again, and to tell an undefined gamma(r) from Euler's."""
+    facts = {}
+    for symbol in symbols:
+        signs = [sign for sign in _SIGNS if symbol.assumptions0.get(sign)]
+        facts[symbol.name] = ["integer"] * bool(symbol.is_integer) + signs[:1]
+    undefined = sorted({node.name for node in nodes(formulas) if isinstance(node, AppliedUndef)})
+    return {"symbols": facts} | ({"functions": undefined} if undefined else {})
 
 
 def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) -> str:
@@ -33,6 +46,8 @@ def write_report(report: Report) -> str:
         "constants": list(model.space.constants),
         "alpha": model.alpha,
     }
+    written = [*where.values(), *(entry for tensor in tensors.values() for entry in tensor.values())]
+    data |= vocabulary_keys([*model.space.domains, model.alpha], written)
     if report.alpha is not None:
         data["alpha_value"] = report.alpha
     if report.point is not None:

@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.core.pair import Pair
 from symgeo.families.model import Model
 from symgeo.reports import render_sections
+from symgeo.reports.json import vocabulary_keys
 from symgeo.reports.section import Equation, Section, Sentence, assumed
 from symgeo.tools.measurement import Measurement
 
@@ -28,6 +29,7 @@ def write_measurement(result: Measurement, model: Model, measure: str, kind: str
             "assumptions": result.assumptions,
             "note": result.note,
             **induced,
+            **vocabulary_keys(symbols, [] if result.formula is None else [result.formula]),
         }
         return render_sections([Section(key, "", value=value) for key, value in data.items()], format, symbols=symbols)
     letter = sp.Symbol(_LETTERS[measure] if _LETTERS[measure] not in model.names else measure)

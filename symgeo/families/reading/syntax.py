@@ -49,8 +49,8 @@ def plain(text: str) -> str:
     return text.translate(_SIGNS)
 
 
-def parse(text: str) -> Tree:
-    parser = _Parser(_tokens(plain(text)))
+def parse(text: str, any_length: bool = False) -> Tree:
+    parser = _Parser(_tokens(plain(text), any_length))
     if parser.next.kind == "end":
         raise FormulaError("the formula is empty")
     tree = parser.formula()
@@ -79,7 +79,7 @@ def open_brackets(text: str) -> int:
     return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
-def _tokens(text: str) -> list[Tree]:
+def _tokens(text: str, any_length: bool) -> list[Tree]:
     tokens, line = [], 0
     for found in _TOKEN.finditer(text):
         if found.lastgroup == "space":
@@ -89,7 +89,7 @@ def _tokens(text: str) -> list[Tree]:
             raise FormulaError(f"unexpected {found[0]!r}, which is not allowed in a formula{latex}", line)
         else:
             tokens.append(Tree(str(found.lastgroup), "^" if found[0] == "**" else found[0], (), line))
-        if len(tokens) > limits.FORMULA_PARTS:
+        if len(tokens) > limits.FORMULA_PARTS and not any_length:
             raise limits.past("the formula", limits.FORMULA_PARTS)
     return [*tokens, Tree("end", "", (), tokens[-1].line if tokens else 0)]
 

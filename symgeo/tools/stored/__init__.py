@@ -1,0 +1,1 @@
+"""Results that were stored as JSON, read back without running code."""
