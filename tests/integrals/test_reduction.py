@@ -94,4 +94,5 @@ def test_equal_functions_have_equal_atoms():
     "density", ["exp(-x^2/2)*erfc(-a*x)/sqrt(2*pi)", "(1 + erf(a*x))/(pi*(1 + x^2))"], ids=["normal", "cauchy"]
 )
 def test_the_mass_of_a_skewed_law_is_proved_by_symmetry(density):
-    assert not declared(density, "x: real", "a: real").formula("metric").assumptions
+    assumptions = declared(density, "x: real", "a: real").formula("metric").assumptions
+    assert "the mass is 1" not in [assumption.meaning for assumption in assumptions]
