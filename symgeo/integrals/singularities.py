@@ -18,17 +18,19 @@ class Singularities:
     def __init__(self, x: sp.Symbol, domain: Domain, space: Space) -> None:
         self.x, self.field = x, Field(space.extended({x: domain}))
         self.zeros = cache(self._zeros)
+        # Integrands share most of their parts.
+        self._divisors = cache(lambda expr, exponentiated: list(self._new_divisors(expr, exponentiated)))
 
     def of(self, expr: sp.Expr) -> tuple[list[sp.Expr], list[sp.Expr]]:
         """Candidates, which may lie outside the interval, and the divisors whose zeros could not be found."""
         places, unsolved = [], []
-        for divisor in dict.fromkeys(self._divisors(expr)):
+        for divisor in dict.fromkeys(self._divisors(expr, False)):
             zeros = self.zeros(divisor)
             places += zeros or []
             unsolved += [divisor] * (zeros is None)
         return list(dict.fromkeys(places)), unsolved
 
-    def _divisors(self, expr: sp.Expr, exponentiated: bool = False) -> Iterator[sp.Expr]:
+    def _new_divisors(self, expr: sp.Expr, exponentiated: bool) -> Iterator[sp.Expr]:
         """A logarithm is integrable across a zero, unless it stands in an exponent."""
         if self.x not in expr.free_symbols:
             return

@@ -182,7 +182,7 @@ class Approach:
         try:
             if call.entry.jumps or any(self._is_zero(hazard) for hazard in hazards):
                 raise Undecided
-            slopes = [substitute(_slope(formal.expression(), k), at_centre) for k in range(order + 2)]
+            slopes = [_slope_at(formal, k, at_centre[_ARGUMENT]) for k in range(order + 2)]
             coefficients = [self.case.constant(slope) / factorial(k) for k, slope in enumerate(slopes)]
         except Void:
             raise Undecided from None
@@ -199,6 +199,11 @@ class Approach:
 @cache
 def _slope(function: sp.Expr, order: int) -> sp.Expr:
     return derivative(_slope(function, order - 1), _ARGUMENT) if order else function
+
+
+@cache
+def _slope_at(call: Partial, order: int, centre: sp.Expr) -> sp.Expr:
+    return substitute(_slope(call.expression(), order), {_ARGUMENT: centre})
 
 
 def limit(expr: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, space: Space | None = None) -> sp.Expr:
