@@ -197,6 +197,8 @@ class Element:
     def presumed_sign(self, meaning: str) -> int | None:
         """The likely sign, listed as an assumption unless it is proved."""
         if (sign := self.sign()) is None and (sign := self.likely_sign()):
+            if self.field.probe.negative_place(self * sign):
+                return None
             claim = sp.Ge((self * sign).formula().to_sympy(), 0, evaluate=False)
             self.field.ledger.assume(meaning, claim, self.field.space)
         return sign

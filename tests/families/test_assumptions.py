@@ -106,3 +106,9 @@ def test_a_bump_that_rounding_hides_at_every_sample_is_no_identity():
     assert manifold.assumptions("metric") == ()
     expected = mpmath.psi(1, 1 + 1 / mpmath.e) * (0.2 / mpmath.e) ** 2
     assert float(manifold.evaluate("metric", "a=5510")[0]) == pytest.approx(float(expected))
+
+
+def test_a_kink_beyond_every_sample_is_not_presumed_away():
+    far = declared("3*(x - 2300)^2*exp(-Abs((x - 2300)^3 - m))/2", "x: real", "m: real")
+    with pytest.raises(symgeo.MathError, match="changes sign"):
+        far.formula("metric")
