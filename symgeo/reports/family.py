@@ -74,7 +74,7 @@ def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
         lhs = Applied(letter("pfqP"), _abridged(list(declaration.variables)), coordinates)
         if declaration.normalize:
             lhs, words = lhs * Applied(letter("ZC"), coordinates), f"{words}, with its normalising constant"
-        yield Equation(lhs, worded(declaration.formula), f"{words}:", "density")
+        yield Equation(lhs, _with_root_of_two_pi(worded(declaration.formula)), f"{words}:", "density")
     elif isinstance(declaration, Outcomes):
         words = "The outcomes have probabilities " + "proportional to " * declaration.normalize
         yield listing(words, map(worded, declaration.weights))
@@ -92,6 +92,14 @@ def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
         yield Equation(lhs, matrix, "Declared metric:", "matrix", entries)
     else:
         yield listing("Declared by ", map(worded, declaration.formulas))
+
+
+def _with_root_of_two_pi(density: sp.Expr) -> sp.Expr:
+    """SymPy takes 1/√(2π) apart into √2/(2√π)."""
+    if not {sp.sqrt(2), 1 / sp.sqrt(sp.pi)} <= set(sp.Mul.make_args(density)):
+        return density
+    root = sp.Pow(2 * sp.pi, -sp.S.Half, evaluate=False)
+    return sp.Mul(density * sp.sqrt(2 * sp.pi), root, evaluate=False)
 
 
 def _abridged(symbols: Sequence[sp.Symbol]) -> Sequence[sp.Expr]:

@@ -25,7 +25,7 @@ from symgeo.reports.report import Report
         ("sphere", ["Declared metric", "sin(theta)^2"]),
         ("itakura-saito", ["D(s_1; s_2) ="]),
         ("gaussian-ads", ["N independent copies", "p(x; mu, sigma)"]),
-        ("normal-log-scale", ["p(x; mu, s)"]),
+        ("normal-log-scale", ["p(x; mu, s)", "/sqrt(2*pi)"]),
     ],
 )
 def test_a_report_opens_with_the_family(name, stated):
@@ -98,7 +98,5 @@ def test_normal_laws_are_known_by_their_definitions():
         (false, sp.erfc(z) / 3),
     )
     text = render([Report(model, {"scalar_curvature": Formula((), {(): u * v + false}, where)})], "text")
-    assert (
-        "phi(mu)" in text and "Phi(mu)" in text and "standard normal density" in text
+    assert "phi(mu)" in text and "Phi(mu)" in text and "standard normal density" in text
     assert "Phi_z = erfc(mu)/3" in text
-    )
