@@ -1,8 +1,9 @@
 import json
+from itertools import product
 
 import pytest
 import sympy as sp
-from support import run, shipped
+from support import loaded, run, shipped
 
 import symgeo
 
@@ -80,3 +81,18 @@ def test_several_recipes_and_a_divergence(opened):
 def test_a_bad_file(opened, content):
     with pytest.raises(symgeo.InputError, match=r"result\.json"):
         opened(content)
+
+
+def test_blocks_that_follow_by_symmetry(opened, tmp_path):
+    manifold = loaded(
+        tmp_path,
+        "density: Product(exp(-(x[i] - mu[i])^2/(2*s[i]^2))/(s[i]*sqrt(2*pi)), (i, 1, N))\n"
+        "variables: {x: vector(N)}\nparameters: {mu: vector(N), s: 'vector(N, positive)'}\nconstants: {N: 1..oo}\n",
+    )
+    letters = sp.symbols("i j k l", integer=True)
+    for name in ["amari_chentsov", "christoffel", "alpha_riemann"]:
+        difference = opened(manifold.json([name]))[name] - manifold.formula(name).to_sympy()
+        for copies in product([1, 2], repeat=4):
+            values = dict(zip(letters, map(sp.Integer, copies)))
+            values |= {sp.Symbol(f"s_{i}", positive=True): copy + 1 for i, copy in values.items()}
+            assert all(sp.expand(entry.xreplace(values)) == 0 for entry in sp.flatten(difference.tolist()))
