@@ -43,13 +43,14 @@ def from_density(
     parameters: Symbols,
     *,
     constants: Symbols = (),
+    covariates: Symbols = (),
     assume: Iterable[Any] = (),
     normalize: bool = False,
     name: str = "",
 ) -> Manifold:
     """A density or a mass function. With `normalize`, a kernel whose constant is to be found."""
     keys = {"density": density, "normalize": normalize}
-    return Manifold(called_model(keys, variables, parameters, constants, assume, name))
+    return Manifold(called_model(keys, variables, parameters, constants, assume, name, covariates=covariates))
 
 
 def from_probabilities(
@@ -57,13 +58,14 @@ def from_probabilities(
     parameters: Symbols,
     *,
     constants: Symbols = (),
+    covariates: Symbols = (),
     assume: Iterable[Any] = (),
     normalize: bool = False,
     name: str = "",
 ) -> Manifold:
     """One formula for each outcome."""
     keys = {"probabilities": nested_lists(probabilities), "normalize": normalize}
-    return Manifold(called_model(keys, (), parameters, constants, assume, name))
+    return Manifold(called_model(keys, (), parameters, constants, assume, name, covariates=covariates))
 
 
 def from_potential(
@@ -86,11 +88,14 @@ def from_hamiltonian(
     parameters: Symbols,
     *,
     constants: Symbols = (),
+    covariates: Symbols = (),
     assume: Iterable[Any] = (),
     name: str = "",
 ) -> Manifold:
     """p ∝ exp(−energy) over variables with finitely many values. The domain "spin" is ±1."""
-    return Manifold(called_model({"hamiltonian": energy}, variables, parameters, constants, assume, name))
+    return Manifold(
+        called_model({"hamiltonian": energy}, variables, parameters, constants, assume, name, covariates=covariates)
+    )
 
 
 def from_transfer_matrix(
@@ -118,12 +123,15 @@ def from_regression(
     noise: Any = None,
     response: str = "y",
     constants: Symbols = (),
+    covariates: Symbols = (),
     assume: Iterable[Any] = (),
     name: str = "",
 ) -> Manifold:
     """y = mean + ε. `noise` is "normal(sigma)" or a density of `epsilon`, and is standard normal by default."""
     keys = {"regression": mean, "input_density": input_density, "noise": noise, "response": str(response)}
-    return Manifold(called_model(keys, inputs, parameters, constants, assume, name, ["epsilon", "ε"]))
+    return Manifold(
+        called_model(keys, inputs, parameters, constants, assume, name, ["epsilon", "ε"], covariates=covariates)
+    )
 
 
 def from_random_variable(
@@ -132,6 +140,7 @@ def from_random_variable(
     *,
     support: Any = None,
     constants: Symbols = (),
+    covariates: Symbols = (),
     assume: Iterable[Any] = (),
     name: str = "",
 ) -> Manifold:
@@ -143,7 +152,10 @@ def from_random_variable(
 
     law = described(variable, support)
     if parameters is None:
-        fixed = {str(constant) for constant in ([constants] if isinstance(constants, sp.Basic) else constants)}
+        listed = ([given] if isinstance(given, sp.Basic) else given for given in (constants, covariates))
+        fixed = {str(symbol) for symbols in listed for symbol in symbols}
         parameters = {s: domain for s, domain in law.symbols.items() if not s.is_integer and s.name not in fixed}
     relations = [*([assume] if isinstance(assume, str | sp.Basic) else assume), *law.assume]
-    return Manifold(called_model(law.keys, law.variables, parameters, constants, relations, name))
+    return Manifold(
+        called_model(law.keys, law.variables, parameters, constants, relations, name, covariates=covariates)
+    )

@@ -52,6 +52,11 @@ class Manifold:
         return tuple(self._model.space.constants)
 
     @property
+    def covariates(self) -> tuple[sp.Symbol, ...]:
+        """Those of the constants that `fit` reads from each row."""
+        return self._model.covariates
+
+    @property
     def alpha(self) -> sp.Symbol:
         """The symbol that stands for α."""
         return self._model.alpha
@@ -153,6 +158,7 @@ class Manifold:
         parameters: Any,
         *,
         constants: Any = (),
+        covariates: Any = (),
         assume: Iterable[Any] = (),
         name: str = "",
     ) -> "Manifold":
@@ -162,7 +168,7 @@ class Manifold:
         """
         keys = {"family": self._model, "substitute": substitute}
         inherited = [constant.name for constant in self.constants]
-        return Manifold(called_model(keys, (), parameters, constants, assume, name, inherited))
+        return Manifold(called_model(keys, (), parameters, constants, assume, name, inherited, covariates=covariates))
 
     def connection(self, alpha: Any = None) -> "Connection":
         """The α-connection; α = 1 is the exponential one. Without a value, α stays symbolic."""

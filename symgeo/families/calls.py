@@ -22,9 +22,11 @@ def called_model(
     assume: Iterable[Any],
     name: str,
     reserved: Iterable[str] = (),
+    covariates: Symbols = (),
 ) -> Model:
     """`reserved` names are given their meaning by the source, and so do not become constants."""
     roles = {"variables": _domains(variables), "parameters": _domains(parameters), "constants": _domains(constants)}
+    roles["covariates"] = _domains(covariates)
     relations = [assume] if isinstance(assume, str | sp.Basic) else list(assume)
     symbols = [symbol for domains in roles.values() for symbol in domains]
     formulas = [dict(keys), relations, symbols, *roles.values()]

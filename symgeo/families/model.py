@@ -26,6 +26,8 @@ class Source(ABC):
     # The keys of a recipe that have a meaning beside this source's own.
     further_keys: ClassVar[tuple[str, ...]] = ()
     needs_parameters: ClassVar[bool] = True
+    # Whether it speaks of something that is observed, and so may have covariates.
+    has_law: ClassVar[bool] = True
 
     @classmethod
     def chosen_by(cls, context: Context) -> bool:
@@ -89,6 +91,7 @@ class Model:
     """`abbreviations` keeps the user's `where`, written out, for printing; `claims` keeps `expect`, for `verify`.
 
     `wording` gives a formula of the declaration, or an abbreviation's, as it was written with the names of `where`.
+    `covariates` are those constants of the space that have a value in each row of data.
     """
 
     source: Source
@@ -99,6 +102,7 @@ class Model:
     abbreviations: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
     claims: Mapping[str, Mapping[Index, sp.Expr]] = field(default_factory=dict)
     wording: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict, compare=False)
+    covariates: tuple[sp.Symbol, ...] = ()
 
     @cached_property
     def declaration(self) -> Declaration:

@@ -22,7 +22,13 @@ FORMAT = 1
 _TEXTS = ("name", "description", "reference")
 _FURTHER = list(dict.fromkeys(key for *_, source in SOURCES.values() for key in source.further_keys))
 _KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "assume", "expect", *_TEXTS, "format"]))
-_SYNONYMS = {"normalise": "normalize", "variable": "variables", "parameter": "parameters", "constant": "constants"}
+_SYNONYMS = {
+    "normalise": "normalize",
+    "variable": "variables",
+    "parameter": "parameters",
+    "constant": "constants",
+    "covariate": "covariates",
+}
 
 
 def read_recipe(name: str | os.PathLike[str], settings: Mapping[str, Any]) -> Model:
@@ -41,7 +47,8 @@ def read_model(root: Node, settings: Mapping[str, Any], own: Mapping[str, sp.Bas
         with fields[source].blamed():
             model = next(kind for kind in SOURCES[source] if kind.chosen_by(context)).read(context)
         texts: dict[str, Any] = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
-        model = replace(model, abbreviations=_printable(context, model), **texts)
+        covariates = (*model.covariates, *context.domains("covariates"))
+        model = replace(model, abbreviations=_printable(context, model), covariates=covariates, **texts)
         model = replace(model, wording=_wording(context, fields[source], dict(model.abbreviations)))
         if context.fixes_parameters:
             return model  # The claims are about the whole family.
@@ -59,6 +66,8 @@ def _source_key(root: Node, fields: Mapping[str, Node]) -> str:
     for key in _FURTHER:
         if key in fields and key not in SOURCES[given[0]][-1].further_keys and not fields[key].is_blank:
             raise fields[key].key.error(f"`{key}` has no meaning beside `{given[0]}`; remove it")
+    if "covariates" in fields and not fields["covariates"].is_blank and not SOURCES[given[0]][-1].has_law:
+        raise fields["covariates"].key.error(f"`{given[0]}` has no rows of data; list these under `constants`")
     if "parameters" not in fields and SOURCES[given[0]][-1].needs_parameters:
         raise root.error("the recipe has no `parameters`; list them, each with its domain")
     if fields[given[0]].is_blank:

@@ -19,7 +19,13 @@ from symgeo.families.reading.objects import adopted
 from symgeo.families.reading.spelling import did_you_mean, shortened
 from symgeo.families.reading.syntax import NAME, plain, split_at_commas
 
-ROLES = {"variables": "x: real", "parameters": "sigma: positive", "constants": "n: 1..oo", "where": "z: x/sigma"}
+ROLES = {
+    "variables": "x: real",
+    "parameters": "sigma: positive",
+    "constants": "n: 1..oo",
+    "covariates": "z: real",
+    "where": "z: x/sigma",
+}
 
 
 class Context(Mapping[str, Value]):
@@ -131,7 +137,9 @@ class Context(Mapping[str, Value]):
             return sp.ImmutableMatrix(linear.matrix(self.value(node)))
 
     def declared(self, role: str) -> list[Declared]:
-        names = [name for name, declaration in self._declarations.items() if declaration.role == role]
+        """Covariates are constants too."""
+        roles = (role, "covariates") if role == "constants" else (role,)
+        names = [name for name, declaration in self._declarations.items() if declaration.role in roles]
         for name in names:
             self[name]
         return [self._declared[name] for name in names]

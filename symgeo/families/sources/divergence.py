@@ -38,6 +38,8 @@ STEP = sp.Dummy("h", positive=True)
 
 @dataclass(frozen=True)
 class DivergenceSource(Source):
+    has_law = False
+
     divergence: Divergence
 
     @classmethod

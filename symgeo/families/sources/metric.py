@@ -16,6 +16,8 @@ from symgeo.geometry.tensor import Tensor, symmetric
 
 @dataclass(frozen=True)
 class MetricSource(Source):
+    has_law = False
+
     matrix: sp.ImmutableMatrix
 
     @classmethod

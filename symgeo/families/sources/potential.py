@@ -20,6 +20,8 @@ Derivatives = Mapping[Index, Element]
 
 @dataclass(frozen=True)
 class PotentialSource(Source):
+    has_law = False
+
     formula: sp.Expr
 
     @classmethod

@@ -18,6 +18,8 @@ SAMPLE_POINTS = 6
 
 
 class TransferMatrixSource(PotentialSource):
+    has_law = False
+
     @classmethod
     def read(cls, context: Context) -> Model:
         matrix, space = context.matrix(context.field("transfer_matrix")), context.space()
