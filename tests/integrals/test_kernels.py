@@ -169,7 +169,14 @@ def arctangent_member(rng):
     return (1 + t**2) ** (-a - 1) * exp(m * sp.atan(t)), factor, LINE
 
 
+def wave_member(rng):
+    weight, domain = rng.choice([(exp(m * x), UNIT), (1 + cos(pi * x), UNIT), (x * exp(-4 * a * x), HALF_LINE)])
+    wave = rng.choice([sin(b * x), cos(pi * x) * sin(pi * x), cos(x + m) ** 2])
+    return weight, polynomial(rng, x) * wave, domain
+
+
 KERNEL_MEMBERS = {
+    kernels.WaveKernel: wave_member,
     kernels.ArctangentKernel: arctangent_member,
     kernels.IncompleteKernel: incomplete_member,
     kernels.HypergeometricKernel: hypergeometric_member,

@@ -19,6 +19,7 @@ from symgeo.integrals.kernels.transforms import (
     ParabolicKernel,
     ReciprocalKernel,
 )
+from symgeo.integrals.kernels.waves import WaveKernel
 
 KERNELS: list[type[Kernel]] = [
     GammaKernel,
@@ -34,6 +35,7 @@ KERNELS: list[type[Kernel]] = [
     PolylogKernel,
     HarmonicKernel,
     StieltjesKernel,
+    WaveKernel,
     IncompleteKernel,
     HypergeometricKernel,
     ParabolicKernel,
