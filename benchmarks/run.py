@@ -6,6 +6,7 @@ import click
 import curvature
 import expectations
 import lengths
+import literature
 import own
 
 PARTS = {
@@ -14,6 +15,7 @@ PARTS = {
     "scipy": partial(expectations.shelf, "symgeo"),
     "scipy-by-sympy": partial(expectations.shelf, "sympy"),
     "lengths": lengths.report,
+    "literature": literature.report,
     "start-up": own.start_up,
     "recipes": own.recipes,
     "growth": own.growth,
