@@ -4,13 +4,14 @@ import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import sympy as sp
 
 from symgeo.core.expressions import Definitions, is_transparent, needed, occurrences, rebuilt
 from symgeo.core.names import GREEK
+from symgeo.core.writing.infix import InfixPrinter
 from symgeo.numerics.doubles.printer import NumpyPrinter
 from symgeo.numerics.doubles.stable import in_stable_form
 
@@ -31,24 +32,27 @@ class Identifiers:
         if symbol not in self._names:
             letters = unicodedata.normalize("NFKC", symbol.name)
             name = "".join(GREEK[c][1:].removeprefix("var") if c in GREEK else c for c in letters)
-            # A leading underscore is kept for the helpers.
-            name = re.sub(r"\W", "_", name).lstrip("_")
-            name = name if name.isidentifier() else "x"
-            while name in self._taken:
-                name += "_"
+            name = next(free for free in self._candidates(name) if free not in self._taken)
             self._taken.add(name)
             self._names[symbol] = name
         return self._names[symbol]
 
+    def _candidates(self, name: str) -> Iterator[str]:
+        # A leading underscore is kept for the helpers.
+        name = re.sub(r"\W", "_", name).lstrip("_")
+        name = name if name.isidentifier() else "x"
+        return (name + "_" * length for length in count())
 
-class NumpyCode:
-    """The source of one module. `integrands` collects the functions that its integrals and sums call."""
 
-    def __init__(self, identifiers: Identifiers) -> None:
-        self.identifiers = identifiers
-        self.integrands: dict[tuple[sp.Basic, sp.Symbol], tuple[str, str]] = {}
-        self.printer = NumpyPrinter(self)
+class Code:
+    """Statements in the language of the printer."""
+
+    def __init__(self, identifiers: Identifiers, printer: InfixPrinter) -> None:
+        self.identifiers, self.printer = identifiers, printer
         self._temporaries: dict[int, sp.Dummy] = {}
+
+    def assignment(self, name: str, value: sp.Basic) -> str:
+        return f"{name} = {self.printer.doprint(value)}"
 
     def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
         """Assignments, and then the code of each result. The formulas are written as they are."""
@@ -62,7 +66,7 @@ class NumpyCode:
             if symbol is None:
                 number = next(numbers)
                 symbol = self._temporaries.setdefault(number, sp.Dummy(f"t{number}"))
-            lines.append(f"{self.identifiers.of(symbol)} = {self.printer.doprint(value)}")
+            lines.append(self.assignment(self.identifiers.of(symbol), value))
             return symbol
 
         def shared(node: sp.Basic) -> sp.Basic:
@@ -77,6 +81,14 @@ class NumpyCode:
         for symbol, definition in where.items():
             assigned(shared(definition), symbol)
         return lines, [self.printer.doprint(shared(result)) for result in results]
+
+
+class NumpyCode(Code):
+    """The source of one module. `integrands` collects the functions that its integrals and sums call."""
+
+    def __init__(self, identifiers: Identifiers) -> None:
+        super().__init__(identifiers, NumpyPrinter(self))
+        self.integrands: dict[tuple[sp.Basic, sp.Symbol], tuple[str, str]] = {}
 
     def integrand(self, body: sp.Basic, variable: sp.Symbol) -> tuple[str, list[str]]:
         """The name of a function of the variable and of the other symbols, and the names of those."""
