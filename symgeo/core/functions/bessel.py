@@ -25,6 +25,7 @@ def _bessel(letter: str, words: str, below: int, above: int, **more: Any) -> Ent
         2,
         value=getattr(mpmath, name),
         doubles=f"special.{letter}v({{0}}, {{1}})",
+        decimals=None if letter == "y" else f"_big_{name}",
         balls=method(f"bessel_{letter}", cuts),
         latex=head + "_{#1}",
         derivatives=lambda n, z: [None, (below * function(n - 1, z) + above * function(n + 1, z)) / 2],

@@ -90,6 +90,8 @@ class Entry:
     scale: Callable[..., sp.Expr] | None = None
     # It is never exponentially large or small, so as a factor of an integrand it makes no narrow peak.
     mild: bool = False
+    # The helper of numerics/decimals that gives many digits, or a formula in other functions. By default `defined`.
+    decimals: str | Callable[..., sp.Expr] | None = None
     # The relative error of `doubles`.
     accuracy: float = 2e-14
     # From the value and the arguments, a cheap bound on |x f′(x)| for a positive last one. A number times |f|.

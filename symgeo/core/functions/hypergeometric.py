@@ -116,6 +116,7 @@ def of_shape(p: int, q: int) -> Entry:
         p + q + 1,
         value=lambda *row: _value(*parts(row)),
         doubles=_DOUBLES.get((p, q), f"_hyper({p}, {{all}})"),
+        decimals=f"_big_hyper({p})",
         balls=Balls(
             _tricomi_ball if (p, q) == (2, 0) else lambda *row: row[-1].hypgeom(*parts(row)[:2]),
             lambda *row: [] if p <= q else beyond_one(*row) if p == q + 1 else [-row[-1]],
@@ -158,6 +159,7 @@ ENTRIES = [
         2,
         value=mpmath.legendre,
         doubles="special.eval_legendre(1.0*({0}), {1})",
+        decimals=lambda n, x: sp.hyper([-n, n + 1], [1], (1 - x) / 2),
         balls=method("legendre_p", lambda n, x: [x + 1]),
         latex="P_{#1}",
         derivatives=lambda n, x: [None, n * (x * _legendre(n, x) - _legendre(n - 1, x)) / (x**2 - 1)],
