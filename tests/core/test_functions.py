@@ -7,6 +7,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy as sp
+from enclosures import assert_encloses, in_decimals
 from flint import acb, arb, ctx
 
 from symgeo.algebra import Field
@@ -97,6 +98,16 @@ def test_doubles_agree_with_mpmath(entry):
     points, values = zip(*samples(entry))
     (got,) = compile_numpy([call_of(entry)], symbols_of(entry))(*np.array(points, dtype=float).T)
     np.testing.assert_allclose(got, np.array(values, dtype=float), rtol=1e-9)
+
+
+@each_entry
+def test_decimals_agree_with_mpmath(entry):
+    if not (formula := in_decimals(call_of(entry), symbols_of(entry))):
+        assert entry.decimals is None
+        return
+    for point, _ in samples(entry):
+        with mpmath.workdps(40):
+            assert_encloses(formula, point, entry.value(*point))
 
 
 @each_entry

@@ -19,7 +19,6 @@ DEAR_TO_VERIFY = {
     "student-t",
     "wishart",
 }
-CANCELS = pytest.mark.xfail(strict=True, reason="deep in the ordered phase, doubles keep 8 digits of the inverse")
 
 
 def sized(name):
@@ -37,7 +36,7 @@ def test_a_recipe_is_verified(name):
 @pytest.mark.parametrize(
     ("name", "quantity"),
     [
-        pytest.param(name, quantity, marks=[CANCELS] * ((name, quantity) == ("ising-2d", "inverse_metric")))
+        (name, quantity)
         for name in sorted(symgeo.recipes().keys() - WITHOUT_CLOSED_FORM)
         for quantity in ("metric", "inverse_metric")
     ],

@@ -70,7 +70,9 @@ def _direct(name: str, slope: Callable[[sp.Expr], sp.Expr], **more: Any) -> Entr
         1,
         value=getattr(mpmath, name),
         doubles=f"(1/np.{_RECIPROCALS[name]}({{0}}))" if name in _RECIPROCALS else f"np.{name}({{0}})",
-        decimals=(lambda x: 1 / getattr(sp, _RECIPROCALS[name])(x)) if name in _RECIPROCALS else _DECIMALS.get(name, f"_big_{name}"),
+        decimals=(lambda x: 1 / getattr(sp, _RECIPROCALS[name])(x))
+        if name in _RECIPROCALS
+        else _DECIMALS.get(name, f"_big_{name}"),
         balls=method(name),
         latex=upright(name) if name in _NOT_IN_LATEX else f"\\{name}",
         derivatives=lambda x: [slope(x)],

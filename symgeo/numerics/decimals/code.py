@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import Any
 
 import sympy as sp
 
@@ -9,6 +10,7 @@ from symgeo.core.expressions import needed, occurrences
 from symgeo.core.formula import Formula
 from symgeo.core.functions import Partial
 from symgeo.core.functions.calculus import repeated
+from symgeo.numerics.decimals import arithmetic, elementary, gamma, hypergeometric
 
 CONSTANTS = {
     sp.pi: "_apply(_big_pi)",
@@ -25,6 +27,11 @@ IN_OTHER_TERMS = {
     sp.Catalan: (sp.polygamma(1, sp.Rational(1, 4), evaluate=False) - sp.pi**2) / 8,
     sp.GoldenRatio: (1 + sp.sqrt(5)) / 2,
 }
+
+
+def helpers() -> dict[str, Any]:
+    """The names that the code may use."""
+    return vars(arithmetic) | vars(elementary) | vars(gamma) | vars(hypergeometric)
 
 
 class _Unwritable(Exception):

@@ -102,7 +102,11 @@ def _big_sin(x: Decimal, quarter_turns: int = 0) -> Decimal:
     with _digits(2 * _precision() + max(x.adjusted(), 0)):
         turns = round(2 * x / _big_pi())
         x, turns = x - turns * _big_pi() / 2, turns + quarter_turns
-    value = _big_series([], [Decimal("0.5")], -x * x / 4) if turns % 2 else x * _big_series([], [Decimal("1.5")], -x * x / 4)
+    value = (
+        _big_series([], [Decimal("0.5")], -x * x / 4)
+        if turns % 2
+        else x * _big_series([], [Decimal("1.5")], -x * x / 4)
+    )
     return value if turns % 4 < 2 else -value
 
 

@@ -9,6 +9,7 @@ from scipy import special
 
 from symgeo.numerics.decimals.arithmetic import _digits, _last_digit, _precision
 from symgeo.numerics.decimals.elementary import (
+    _big_derivative,
     _big_expm1,
     _big_pi,
     _big_power,
@@ -99,7 +100,8 @@ def _big_zeta(s: Decimal, a: Decimal = Decimal(1)) -> Decimal:
 
 def _big_polygamma(order: Decimal, x: Decimal) -> Decimal:
     if not _is_pole(-order):
-        raise RuntimeError("the order is not whole")
+        weight = _big_euler() + _big_polygamma(Decimal(0), -order)
+        return (_big_derivative(_big_zeta, 1, 0)(order + 1, x) + weight * _big_zeta(order + 1, x)) * _over_gamma(-order)
     return (-1) ** int(order + 1) * math.factorial(int(order)) * sum(_zeta_terms(order + 1, x))
 
 

@@ -43,12 +43,19 @@ def _doubtful(shape: tuple[int, ...], entries: dict, errors: dict, unit: float) 
     return ~sure
 
 
-def _checked(shape: tuple[int, ...], exists: np.ndarray, entries: dict, errors: dict, unit: float = 0) -> Any:
-    """The tensor, with NaN and a warning where it has lost its digits."""
-    lost = exists & _doubtful(shape, entries, errors, unit)
-    if lost.any():
-        warnings.warn("double precision loses the digits at some points; they get NaN", RuntimeWarning, stacklevel=4)
-    return _tensor(shape, exists & ~lost, entries)
+def _checked(
+    shape: tuple[int, ...], exists: Any, entries: dict, errors: dict, again: Any = None, unit: float = 0
+) -> Any:
+    """The tensor. Where it has lost its digits it is computed `again`, and failing that it is NaN with a warning."""
+    lost = np.asarray(exists & _doubtful(shape, entries, errors, unit))
+    if not lost.any():
+        return _tensor(shape, exists, entries)
+    tensor = np.asarray(_tensor(shape, exists & ~lost, entries))
+    if again:
+        tensor[lost] = again(shape, lost, unit)
+    if np.isnan(tensor[lost]).any():
+        warnings.warn("the digits are lost at some points; they get NaN", RuntimeWarning, stacklevel=4)
+    return tensor[()]
 
 
 def _log_sum(*weights_and_exponents: Any) -> Any:
@@ -282,23 +289,6 @@ def _sum(term: Any, lower: float, upper: float, *arguments: float) -> float:
             return total
     warnings.warn("a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
     return np.nan
-
-
-def _bridged(function: Any, arguments: Any, gaps: Any) -> Any:
-    """Interpolate across each (argument, value, radius) at which the formula is 0/0 though the function is smooth."""
-    if not gaps:
-        return function(*arguments)
-    (position, root, radius), *others = gaps
-    arguments = np.broadcast_arrays(*_floats(*arguments))
-    result, near = _bridged(function, arguments, others), np.abs(arguments[position] - root) < radius / 8
-    if near.any():
-        rows, nodes = [argument[near] for argument in arguments], np.polynomial.chebyshev.chebpts1(14)
-        offset, result[near] = (rows[position] - root) / radius, 0
-        for node in nodes:
-            weight = np.prod([(offset - other) / (node - other) for other in nodes if other != node], axis=0)
-            rows[position] = root + radius * node
-            result[near] += weight[:, None, None] * _bridged(function, rows, others)
-    return result
 
 
 def _complex_polygamma(order: int, z: Any) -> Any:

@@ -4,15 +4,15 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 
 import sympy as sp
 
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Index
+from symgeo.numerics.decimals.code import decimal_source
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
-from symgeo.reports.code.gaps import removable_gaps
 from symgeo.reports.code.routines import DESCRIPTIONS, Family, Routine
 from symgeo.reports.report import Report
 
@@ -21,13 +21,23 @@ HEADER = '''"""The information geometry of one family, written by symgeo. It nee
 Arguments are numbers or arrays that broadcast together: any variables, then the coordinates, then any constants.
 The indices of a vector or a matrix come last. A result that does not exist at a point is NaN there.
 Elsewhere it is right to 1e-8, a matrix in the units of its diagonal, or else it is NaN with a warning.
+Points at which doubles lose the digits are computed again in decimal arithmetic, which is much slower.
 """'''
 IMPORTS = {
+    "decimal": "import decimal",
+    "math": "import math",
     "warnings": "import warnings",
+    "Decimal": "from decimal import Decimal",
+    "cache": "from functools import cache",
+    "accumulate": "from itertools import accumulate",
     "Any": "from typing import Any",
     "np": "import numpy as np",
     "special": "from scipy import special",
 }
+RUNTIME = [
+    "doubles/runtime.py",
+    *(f"decimals/{name}.py" for name in ("arithmetic", "elementary", "gamma", "hypergeometric")),
+]
 QUIET = '@np.errstate(all="ignore")\n'
 
 
@@ -50,7 +60,7 @@ class Module:
         functions = [self._in_domain(), *self._routines(), self._natural_gradient()]
         functions += [source for _, source in self.code.integrands.values()]
         body = "\n\n\n".join([*functions, *_helpers("\n".join(functions))])
-        imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}[.,)]", body)]
+        imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}[.,()\n]", body)]
         facts = {
             "NAME": self.model.name,
             "DESCRIPTION": self.model.description,
@@ -66,21 +76,10 @@ class Module:
         return self._function("in_domain", self.parameters, [f"return {tests}"])
 
     def _routines(self) -> Iterator[str]:
-        gaps = removable_gaps(self.family.formulas["metric"], self.space)
         for routine in self.family.routines():
-            if gaps and routine.name == "metric":
-                listed = [(self.parameters.index(gap.symbol), float(gap.root), float(gap.radius)) for gap in gaps]
-                yield self._function("metric", self.parameters, [f"return _bridged(_metric, [{self.point}], {listed})"])
-                yield self._routine(replace(routine, name="_metric", errors={}))
-            elif gaps and routine.name == "inverse_metric":
-                yield self._function(routine.name, self.parameters, [f"return np.linalg.inv(metric({self.point}))"])
-            elif gaps and routine.name == "jeffreys_prior":
-                prior = f"np.sqrt(np.abs(np.linalg.det(metric({self.point}))))"
-                yield self._function(routine.name, self.parameters, [f"return {prior}"])
-            else:
-                # A potential such as Onsager's double integral has no code, though its metric has.
-                with suppress(InputError) if routine.name == "potential" else nullcontext():
-                    yield self._routine(routine)
+            # A potential such as Onsager's double integral has no code, though its metric has.
+            with suppress(InputError) if routine.name == "potential" else nullcontext():
+                yield self._routine(routine)
 
     def _natural_gradient(self) -> str:
         product = f'return np.einsum("...ij,...j->...i", inverse_metric({self.point}), gradient)'
@@ -97,10 +96,14 @@ class Module:
         lines += _table("errors", routine.errors, codes[count:])
         exists = "exists" if routine.arguments == self.parameters else "exists & support"
         unit = ", unit=1" * routine.is_logarithm
-        tensor = f"_checked({formula.shape}, {exists}, entries, errors{unit})"
+        arguments = dict(zip(routine.arguments, self._names(routine.arguments)))
+        exact = decimal_source(f"_exact_{routine.name}", routine.exact, arguments)
+        again = f", _in_decimals(_exact_{routine.name}, {', '.join(arguments.values())})" if exact else ""
+        tensor = f"_checked({formula.shape}, {exists}, entries, errors{again}{unit})"
         if routine.name == "log_density":
             tensor = f"np.where(exists & ~support, -np.inf, {tensor})[()]"
-        return self._function(routine.name, routine.arguments, [*lines, f"return {tensor}"])
+        function = self._function(routine.name, routine.arguments, [*lines, f"return {tensor}"])
+        return f"{function}\n\n\n{exact}" if exact else function
 
     def _function(self, name: str, symbols: Sequence[sp.Symbol], lines: list[str]) -> str:
         arguments = ", ".join(self._names(symbols))
@@ -131,11 +134,24 @@ def _docstring(name: str) -> str:
 
 
 def _helpers(code: str) -> list[str]:
-    """The source of the helpers that the code calls, and of the earlier ones that those call."""
-    source = files("symgeo.numerics.doubles").joinpath("runtime.py").read_text(encoding="utf-8")
-    helpers: list[str] = []
-    for node in reversed(ast.parse(source).body):
-        if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\(", "".join([code, *helpers])):
-            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
-            helpers.insert(0, "\n".join(source.splitlines()[first - 1 : node.end_lineno]))
-    return helpers
+    """The source of the helpers that the code uses, and of those that they use."""
+    sources, wanted = _sources(), set[str]()
+    pending = [code]
+    while pending:
+        found = set(re.findall(r"\b_\w+", pending.pop())) & sources.keys() - wanted
+        wanted |= found
+        pending += [sources[name] for name in found]
+    return [source for name, source in sources.items() if name in wanted]
+
+
+@cache
+def _sources() -> dict[str, str]:
+    sources = {}
+    for path in RUNTIME:
+        text = files("symgeo.numerics").joinpath(path).read_text(encoding="utf-8")
+        lines = text.splitlines()
+        for node in ast.parse(text).body:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+                sources[node.name] = "\n".join(lines[first - 1 : node.end_lineno])
+    return sources
