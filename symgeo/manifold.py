@@ -8,6 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symgeo.core.assumptions import as_text
+from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import TOPICS
 from symgeo.families.calls import called_model
@@ -19,7 +20,7 @@ from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.recognition.facts import Recognition
 from symgeo.geometry.sectional import sectional_curvature
 from symgeo.geometry.singular import SingularLocus, zero_sets
-from symgeo.reports import render
+from symgeo.reports import CODE_FORMATS, render
 from symgeo.reports.building import build_report, code_report
 
 
@@ -209,7 +210,13 @@ class Manifold:
 
     def python(self) -> str:
         """The source of a standalone NumPy module for the log-density, the score and the metric."""
-        return render([code_report(self._derivation)], "python")
+        return self.code("python")
+
+    def code(self, format: str) -> str:
+        """The same functions as source code. The format is `python`, `jax`, `torch`, `r` or `stan`."""
+        if format not in CODE_FORMATS:
+            raise InputError(f"there is no code in the format {format!r}; choose from {', '.join(CODE_FORMATS)}")
+        return render([code_report(self._derivation)], format)
 
     def _repr_latex_(self) -> str:
         return self._render("notebook", ["metric"], {})

@@ -31,6 +31,8 @@ _FORMAT_OF_EXTENSION = {
     ".markdown": "markdown",
     ".json": "json",
     ".py": "python",
+    ".r": "r",
+    ".stan": "stan",
     ".csv": "csv",
 }
 

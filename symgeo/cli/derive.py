@@ -14,7 +14,7 @@ from symgeo.cli.failures import complain
 from symgeo.core.errors import InputError, LimitError
 from symgeo.core.progress import stage
 from symgeo.core.quantities import OTHER_NAMES, QUANTITIES, TOPICS
-from symgeo.reports import Part, assemble, render, render_part
+from symgeo.reports import CODE_FORMATS, Part, assemble, render, render_part
 
 if TYPE_CHECKING:
     from symgeo.reports.report import Report
@@ -45,7 +45,7 @@ class Request:
 @common.at_option
 @common.digits_option
 @click.option("--explain", is_flag=True, help="Show how each integral was done, or why it was not.")
-@common.format_option("text", "latex", "markdown", "json", "python")
+@common.format_option("text", "latex", "markdown", "json", *CODE_FORMATS)
 @click.option("--fragment", is_flag=True, help="LaTeX to \\input into a document of your own, with labelled equations.")
 @common.output_option
 @common.timeout_option
@@ -63,8 +63,8 @@ def command(
     from symgeo.tools.workers import run_tasks
 
     request = Request(_fragment_of(format) if fragment else format, len(recipes) > 1, **options)
-    if format == "python":
-        _check_python(request)
+    if format in CODE_FORMATS:
+        _check_code(request)
     if request.several:
         for module in ("declare", "reports.document"):
             import_module(f"symgeo.{module}")  # Once here, and not in every worker.
@@ -88,14 +88,15 @@ def _fragment_of(format: str) -> str:
     return "latex-fragment"
 
 
-def _check_python(request: Request) -> None:
+def _check_code(request: Request) -> None:
+    code = "a Python module" if request.format == "python" else "generated code"
     if request.several:
-        raise InputError("a Python module holds one family; give one recipe at a time with --format python")
+        raise InputError(f"{code} holds one family; give one recipe at a time with --format {request.format}")
     for option in ("only", "alpha", "at"):
         if getattr(request, option) is not None:
-            raise InputError(f"a Python module has a fixed set of functions of any point; leave out --{option}")
+            raise InputError(f"{code} has a fixed set of functions of any point; leave out --{option}")
     if request.explain:
-        raise InputError("a Python module holds no explanation; leave out --explain")
+        raise InputError(f"{code} holds no explanation; leave out --explain")
 
 
 def _derive(recipe: str, request: Request) -> Iterator[Any]:
@@ -103,7 +104,7 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
     manifold = common.load(recipe, request.settings)
     from symgeo.reports.building import code_report, growing_reports
 
-    if request.format == "python":
+    if request.format in CODE_FORMATS:
         report = code_report(manifold._derivation)
     else:
         sent: set[str] = set()

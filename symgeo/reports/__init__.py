@@ -21,6 +21,9 @@ WRITERS = {
     "latex": ("latex", "WHOLE"),
     "latex-fragment": ("latex", "FRAGMENT"),
 }
+# The formats of generated code besides `python` → the module and the name of their `Target`.
+TARGETS = {"jax": ("arrays", "Jax"), "torch": ("arrays", "Torch"), "r": ("r", "R"), "stan": ("stan", "Stan")}
+CODE_FORMATS = ("python", *TARGETS)
 
 
 class Part(NamedTuple):
@@ -32,7 +35,7 @@ class Part(NamedTuple):
 
 
 def render(reports: Sequence["Report"], format: str) -> str:
-    """The reports as one text. The format is `json`, `python` or one of `WRITERS`."""
+    """The reports as one text. The format is `json`, one of `CODE_FORMATS` or one of `WRITERS`."""
     return assemble([render_part(report, format) for report in reports], format, several=len(reports) != 1)
 
 
@@ -41,6 +44,9 @@ def render_part(report: "Report", format: str) -> Part:
         from symgeo.reports.code.python import write_reports
 
         return Part(write_reports([report]))
+    if format in TARGETS:
+        module, name = TARGETS[format]
+        return Part(getattr(import_module(f"symgeo.reports.code.targets.{module}"), name)(report).source())
     if format == "json":
         from symgeo.reports.json import write_report
 
@@ -55,9 +61,9 @@ def render_part(report: "Report", format: str) -> Part:
 def assemble(parts: Sequence[Part], format: str, several: bool = False) -> str:
     """`several` says that several reports were asked for, however many came: JSON is then a list."""
     texts = [part.text for part in parts]
-    if format == "python":
+    if format in CODE_FORMATS:
         if several:
-            raise InputError("a Python module holds one family; give one recipe at a time with --format python")
+            raise InputError(f"generated code holds one family; give one recipe at a time with --format {format}")
         return texts[0]
     if format == "json":
         return ("[" + ",\n".join(texts) + "]" if several else texts[0]) + "\n"

@@ -60,6 +60,11 @@ class Family:
         yield self._routine("inverse_metric", self._short(self.formulas["inverse_metric"]))
         yield self._routine("jeffreys_prior", self._short(self.formulas["volume_element"]))
 
+    def log_jeffreys_prior(self) -> Routine:
+        prior = self._short(self.formulas["volume_element"])
+        log = expanded_log(prior.components.get((), sp.S.Zero), self.domains)
+        return replace(self._routine("log_jeffreys_prior", replace(prior, components={(): log})), is_logarithm=True)
+
     def _short(self, formula: Formula) -> Formula:
         """In standardised quantities a formula has smaller exponents, and cancels less."""
         entries = list(dict.fromkeys(formula.components.values()))
