@@ -55,8 +55,6 @@ def _scaled_bessel_i(n: sp.Expr, x: sp.Expr) -> sp.Expr | None:
     near = sp.Add(*(x ** (2 * k) / (4**k * sp.factorial(k) * sp.rf(n + 1, k)) for k in range(45)))
     weights = [sp.rf(HALF - n, k) * sp.rf(HALF + n, k) / (2**k * sp.factorial(k)) for k in range(24)]
     far = sp.Add(*(weight / Size(x) ** k for k, weight in enumerate(weights)))
-        *(sp.rf(HALF - n, k) * sp.rf(HALF + n, k) / (2**k * sp.factorial(k)) / Size(x) ** k for k in range(24))
-    )
     return _cases(
         ((x / 2) ** n * sp.exp(-Size(x)) * near / sp.gamma(n + 1), Size(x) < BESSEL_FAR),
         ((x / Size(x)) ** n * far / sp.sqrt(2 * sp.pi * Size(x)), True),
