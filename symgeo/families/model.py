@@ -71,6 +71,10 @@ class Source(ABC):
         """The law of one row of data."""
         return self.declaration(model.space).as_density(model.names)
 
+    def survival(self, model: "Model") -> sp.Expr | None:
+        """P(X > x) in the one variable x of `observed`, within its domain, where the declaration gives it."""
+        return None
+
     def noise_about_mean(self, space: Space) -> "NoisyMean | None":
         """What a fit averages over the inputs that were observed, if the source has inputs."""
         return None
