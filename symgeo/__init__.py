@@ -32,7 +32,7 @@ _HOMES = {
     "symgeo.tools.verification.comparison": ["verify"],
     "symgeo.tools.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
     "symgeo.tools.plotting.scalars": ["plot"],
-    "symgeo.tools.divergences": ["divergence", "entropy", "information_loss"],
+    "symgeo.tools.divergences": ["divergence", "entropy", "information_loss", "mean"],
     "symgeo.tools.geodesics": ["distance", "geodesic", "geodesic_equations"],
     "symgeo.tools.learning": ["fit", "descend", "Network", "run_experiment"],
 }

@@ -14,7 +14,7 @@ from symgeo.core.quantities import TOPICS
 from symgeo.families.calls import called_model
 from symgeo.families.derivation import Derivation
 from symgeo.families.model import Model
-from symgeo.families.reading.values import quantity_name, read_point, tangent_vector
+from symgeo.families.reading.values import quantity_name, tangent_vector
 from symgeo.geometry.duality import DualCharts, dual_coordinates
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.recognition.facts import Recognition
@@ -131,6 +131,16 @@ class Manifold:
         """Efron's statistical curvature γ², which is zero just for exponential families."""
         return self.formula("efron_curvature").to_sympy()
 
+    @property
+    def score(self) -> sp.ImmutableDenseNDimArray:
+        """∂_i log p, a function of the variables too."""
+        return self.formula("score").to_sympy()
+
+    @property
+    def bias(self) -> sp.ImmutableDenseNDimArray:
+        """n times the first-order bias of the maximum-likelihood estimate from n rows."""
+        return self.formula("bias").to_sympy()
+
     def sectional_curvature(self, u: Any, v: Any) -> sp.Expr:
         """The curvature of the plane of two tangent vectors. Each is a coordinate, or a list of components."""
         space = self._model.space
@@ -190,9 +200,8 @@ class Manifold:
 
     def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
         """The quantity at a point, as SymPy floats that are right to `digits`."""
-        return self._derivation.evaluated(
-            self.formula(quantity, alpha), read_point(at, self._model.space), digits
-        ).to_sympy()
+        formula = self.formula(quantity, alpha)
+        return self._derivation.evaluated(formula, self._derivation.point(at, [quantity]), digits).to_sympy()
 
     def text(self, only: Iterable[str] | None = None, **options: Any) -> str:
         """The report as plain text. The options are `alpha`, `at`, `digits` and `explain`, in the other formats too."""

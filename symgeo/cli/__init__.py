@@ -23,6 +23,7 @@ COMMANDS = {
     "plot": "Draw a quantity over one or two parameters.",
     "divergence": "Derive or evaluate a divergence between two members.",
     "entropy": "Derive or evaluate the entropy.",
+    "mean": "Derive or evaluate the expectation of a formula.",
     "distance": "Derive or evaluate the Fisher-Rao distance.",
     "geodesic": "Trace a geodesic between two points.",
     "fit": "Fit a family to data by natural gradient.",

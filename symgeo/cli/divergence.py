@@ -10,6 +10,7 @@ from symgeo.cli.measurements import from_option, output_options, report, to_opti
 
 @click.command("divergence")
 @recipe_argument
+@click.argument("other", required=False)
 @click.option("--kind", help="kl (the default), hellinger, alpha, renyi, tsallis, f or bregman.")
 @from_option
 @to_option
@@ -18,5 +19,8 @@ from symgeo.cli.measurements import from_option, output_options, report, to_opti
 @click.option("--f", metavar="FORMULA", help="The f of ∫ p f(q/p), written in u.")
 @output_options
 def command(kind: str | None, **options: Any) -> None:
-    """D[p : q] for the members p at --from and q at --to. Without points, it is a formula in mu_1, mu_2 and so on."""
+    """D[p : q] for the members p at --from and q at --to. Without points, it is a formula in mu_1, mu_2 and so on.
+
+    With a second recipe OTHER, q is a member of that family.
+    """
     report("divergence", kind=kind or ("f" if options["f"] else "kl"), **options)

@@ -26,5 +26,7 @@ def _measured(measure: str, recipe: str, settings: str | None, format: str, **op
     from symgeo.tools.writing import write_measurement
 
     manifold = common.load(recipe, settings)
+    if options.get("other"):
+        options["other"] = common.load(options["other"])
     result = getattr(symgeo, measure)(manifold, **options)
     return write_measurement(result, manifold._model, measure, options.get("kind"), format)

@@ -29,6 +29,8 @@ QUANTITIES = {
     "volume_element": Quantity("volume element", ""),
     "sectional_curvature": Quantity("sectional curvature of the coordinate planes", "__", symmetric=(0, 1)),
     "efron_curvature": Quantity("Efron's statistical curvature", "", needs_cubic=True),
+    "score": Quantity("score", "_"),
+    "bias": Quantity("first-order bias of maximum likelihood, times n", "^", needs_cubic=True),
     "alpha_embedding_curvature": Quantity("α-embedding curvature", ""),
 }
 # The names that statisticians use.

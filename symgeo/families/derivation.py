@@ -1,5 +1,6 @@
 """Everything that has been derived for one model. Each quantity is computed when first asked for, and then kept."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,8 @@ from symgeo.core.quantities import QUANTITIES, STANDARD
 from symgeo.core.space import Point
 from symgeo.families.efron import efron_curvature
 from symgeo.families.model import Model
-from symgeo.families.reading.values import exact_value, quantity_name
+from symgeo.families.reading.values import exact_value, quantity_name, read_assignments, read_point
+from symgeo.families.score import score
 from symgeo.geometry.copies.evaluation import evaluate_indexed
 from symgeo.geometry.copies.geometry import CopiesGeometry
 from symgeo.geometry.copies.labels import refusal
@@ -78,6 +80,10 @@ class Derivation:
     def _derived(self, quantity: str, alpha: sp.Expr | None) -> Formula:
         if quantity == "sectional_curvature":
             return coordinate_planes(self.geometry)
+        if quantity == "score":
+            return score(self.model, self.geometry.structure)
+        if quantity == "bias":
+            return self.geometry.formula(quantity)
         if quantity == "efron_curvature":
             return efron_curvature(self.model, self.geometry)
         if quantity == "alpha_embedding_curvature":
@@ -91,6 +97,16 @@ class Derivation:
         with self.ledger.opened():
             space = CopiesCurvature(self.copies, self.model.alpha) if self.repetition else FixedCurvature(self.geometry)
             return replace(recognise(space), assumptions=as_text(self.ledger.entries))
+
+    def point(self, at: Any, quantities: Iterable[str]) -> Point:
+        """For a score it may give the variables too."""
+        space, names = self.model.space, read_assignments(at)
+        density = self.model.source.observed(self.model) if "score" in map(quantity_name, quantities) else None
+        if density and any(
+            name == x.name or x.name.startswith(f"{name}_") for name in names for x in density.variables
+        ):
+            space = space.extended(density.variables)
+        return read_point(at, space)
 
     def evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
         if self.repetition:

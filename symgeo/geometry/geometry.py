@@ -128,6 +128,16 @@ class Geometry:
         return self._combined(symmetric(self.n, 3, free=1), (1, self.christoffel), (-alpha * HALF, self.raised_cubic))
 
     @cached_property
+    def bias(self) -> Tensor:
+        """Cox and Snell's b^k = −½ g^ij Γ^k_ij, with the mixture connection."""
+        mixture, inverse = self.alpha_connection(self.field(-1)), self.inverse_metric.components
+
+        def component(k: int) -> Element:
+            return self.field.dot((g_ij, mixture[k, i, j]) for (i, j), g_ij in inverse.items()) * -HALF
+
+        return self._build(general(self.n, 1), component)
+
+    @cached_property
     def lowered_riemann(self) -> Tensor:
         """R_lkij = ∂_i Γ_ljk − Γ^m_jk Γ_mil − (i ↔ j). Where the ±1-connections are flat, R = −B."""
         if self.structure.dually_flat:

@@ -121,7 +121,11 @@ class Namer:
 
 
 def _is_function(node: sp.Expr) -> bool:
-    return not node.exp.is_Integer if node.is_Pow else isinstance(node, sp.Function | sp.Derivative | sp.Integral)
+    return (
+        not node.exp.is_Integer
+        if node.is_Pow
+        else isinstance(node, sp.Function | sp.Derivative | sp.Subs | sp.Integral)
+    )
 
 
 def _spellings(definition: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr, sp.Expr]]:

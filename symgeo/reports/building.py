@@ -10,7 +10,7 @@ from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import QUANTITIES
 from symgeo.families.derivation import Derivation
-from symgeo.families.reading.values import exact_value, quantity_name, read_point
+from symgeo.families.reading.values import exact_value, quantity_name
 from symgeo.numerics.evaluation import evaluate_formulas
 from symgeo.reports.report import Report
 from symgeo.reports.topics.explanation import explanation_section
@@ -47,7 +47,7 @@ def growing_reports(
     report = Report(
         model,
         alpha=None if alpha is None else exact_value(alpha),
-        point=None if at is None else read_point(at, model.space),
+        point=None if at is None else derivation.point(at, only or ()),
         digits=digits,
         is_selection=only is not None,
     )

@@ -20,6 +20,8 @@ LETTERS = {
     "volume_element": "vol",
     "sectional_curvature": "K",
     "efron_curvature": "γ",
+    "score": "U",
+    "bias": "b",
     "alpha_embedding_curvature": "H",
 }
 SQUARES = ("efron_curvature", "alpha_embedding_curvature")

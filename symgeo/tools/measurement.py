@@ -61,12 +61,16 @@ def real_number(value: Any, name: str) -> sp.Expr:
     return number
 
 
-def read_ends(start: Place | None, end: Place | None, space: Space) -> tuple[Point, Point] | None:
-    """Two points, or None if neither is given. A constant needs to be given with only one of them."""
+def read_ends(
+    start: Place | None, end: Place | None, space: Space, other: Space | None = None
+) -> tuple[Point, Point] | None:
+    """Two points, or None if neither is given. In one space, a constant needs to be given with only one of them."""
     if start is None and end is None:
         return None
     if start is None or end is None:
         raise InputError("give both points (--from and --to) for a number, or neither for a formula")
+    if other:
+        return read_point(start, space), read_point(end, other)
     given = [read_assignments(place) for place in (start, end)]
     names = {constant.name for constant in space.constants}
     shared = {name: value for values in given for name, value in values.items() if name in names}

@@ -15,12 +15,13 @@ from symgeo.tools.measurement import Measurement
 if TYPE_CHECKING:
     from symgeo.tools.geodesics.curves import Geodesic
 
-_LETTERS = {"divergence": "D", "entropy": "H", "distance": "d"}
+_LETTERS = {"divergence": "D", "entropy": "H", "distance": "d", "mean": "E"}
 _KINDS = {"kl": "Kullback-Leibler", "alpha": "α", "renyi": "Rényi", "f": "f", None: "Fisher-Rao"}
 
 
 def write_measurement(result: Measurement, model: Model, measure: str, kind: str | None, format: str) -> str:
     symbols = [*model.space.domains, *Pair.of(model.space, model.names).space.coordinates]
+    symbols += sorted(result.formula.free_symbols - set(symbols), key=str) if result.formula is not None else []
     induced = {name: getattr(result, name) for name in ("standard_f", "alpha") if hasattr(result, name)}
     if format == "json":
         data = {"formula": result.formula, "value": _decimal(result.value), "closed_form": result.closed_form}
@@ -44,7 +45,9 @@ def write_measurement(result: Measurement, model: Model, measure: str, kind: str
         items.append(Sentence("It gives the Fisher metric, and the α-connection with α = ", induced["alpha"], "."))
     items += assumed(result.assumptions)
     items += [Sentence(result.note)] if result.note else []
-    title = f"{_KINDS.get(kind and kind.lower()) or str(kind).title()} {measure}"
+    title = (
+        "Expectation" if measure == "mean" else f"{_KINDS.get(kind and kind.lower()) or str(kind).title()} {measure}"
+    )
     return render_sections([Section(measure, title, tuple(items))], format, title=model.name, symbols=symbols)
 
 

@@ -43,35 +43,49 @@ class Densities:
             return None
         return replace(family, potential=family.potential + self._field.powers.log(self._mass.value)).dual_coordinates
 
-    def f_divergence(self, f: sp.Expr, pair: Pair, point: Point) -> Conditional[sp.Expr]:
+    def f_divergence(
+        self, f: sp.Expr, pair: Pair, point: Point, other: "Densities | None" = None
+    ) -> Conditional[sp.Expr]:
+        """The second member belongs to `other`, if that is given."""
         terms, ends = terms_of(f), (pair.first, pair.second)
-        bregman = terms and all((s, k) in [(0, 0), (1, 0), (0, 1), (1, 1)] for _, s, k in terms)
+        bregman = terms and not other and all((s, k) in [(0, 0), (1, 0), (0, 1), (1, 1)] for _, s, k in terms)
         if terms and bregman and (dual := self.dual_coordinates()):
             moments = {(0, 1): -_kullback_leibler(dual, *ends), (1, 1): _kullback_leibler(dual, *ends[::-1])}
             value = substitute(sp.Add(*(c * moments.get((int(s), k), 1) for c, s, k in terms)), point)
             if not value.has(sp.nan, sp.zoo) and value is not -sp.oo:
                 return Conditional(value)
-        return self._with_masses(settle(partial(self._comparison, f, pair), point, not self.moving), ends, point)
+        second = other or self
+        found = settle(partial(self._comparison, f, pair, second), point, not (self.moving or second.moving))
+        return second._with_mass(self._with_mass(found, MASSES[0], pair.first, point), MASSES[1], pair.second, point)
+
+    def mean(self, function: sp.Expr, point: Point) -> Conditional[sp.Expr]:
+        def pose(point: Point) -> Task:
+            (p, variables), value = self._member({}, MASSES[0], point), substitute(function, point)
+            space = _remaining(self.space, self.conditions, point, self)
+            return Task(sp.S.Zero, ((p, value),), (p * value,), (p * value,), variables, space)
+
+        return self._with_mass(settle(pose, point, True), MASSES[0], {}, point)
 
     def power_integral(self, order: sp.Expr, point: Point, space: Space) -> Conditional[sp.Expr]:
-        return self._with_masses(settle(partial(self._own, order, 0, space), point, True), ({},), point)
+        return self._with_mass(settle(partial(self._own, order, 0, space), point, True), MASSES[0], {}, point)
 
     def shannon_entropy(self, point: Point) -> Conditional[sp.Expr]:
-        return self._with_masses(settle(partial(self._own, sp.S.One, 1, self.space), point, True), ({},), point)
+        found = settle(partial(self._own, sp.S.One, 1, self.space), point, True)
+        return self._with_mass(found, MASSES[0], {}, point)
 
     def _own(self, order: sp.Expr, logarithms: int, space: Space, point: Point) -> Task:
         """∫ p^order (−log p)^logarithms."""
         p, variables = self._member({}, MASSES[0], point)
-        space = self._remaining(space, self.conditions, point)
+        space = _remaining(space, self.conditions, point, self)
         log_p = _logarithm(p, variables, space)
         parts = ((p**order, (-sp.log(p)) ** logarithms),)
         integrand = p**order * (-log_p) ** logarithms
         return Task(sp.S.Zero, parts, (integrand,), (integrand,), variables, space)
 
-    def _comparison(self, f: sp.Expr, pair: Pair, point: Point) -> Task | Conditional[sp.Expr]:
+    def _comparison(self, f: sp.Expr, pair: Pair, second: "Densities", point: Point) -> Task | Conditional[sp.Expr]:
         """∫ p f(q/p) = a + b + ∫ p (f(q/p) − a) − b q. With a = f(0) and b = f′(∞), only the overlap is left."""
-        (p, own), (q, other) = (self._member(end, z, point) for end, z in zip((pair.first, pair.second), MASSES))
-        space = self._remaining(pair.space, pair.both(self.conditions), point)
+        (p, own), (q, other) = self._member(pair.first, MASSES[0], point), second._member(pair.second, MASSES[1], point)
+        space = _remaining(pair.space, pair.each(self.conditions, second.conditions), point, self, second)
         terms = terms_of(f)
         a, b = edge_values(f) if own != other or terms else (sp.S.Zero, sp.S.Zero)
         if (common := overlap(own, other, space, bool(a.is_infinite), bool(b.is_infinite))) is None:
@@ -109,15 +123,15 @@ class Densities:
         variables = {x: domain.substituted(end).substituted(point) for x, domain in self.density.variables.items()}
         return substitute(substitute(formula, end), point), variables
 
-    def _remaining(self, space: Space, conditions: tuple[sp.Rel, ...], point: Point) -> Space:
-        masses = dict.fromkeys(MASSES if self.mass.has(sp.Integral, sp.Sum) else (), POSITIVE)
-        return Space({}, masses) if point else space.extended(masses, conditions)
-
-    def _with_masses(
-        self, finding: Conditional[sp.Expr], ends: tuple[Renaming, ...], point: Point
+    def _with_mass(
+        self, finding: Conditional[sp.Expr], name: sp.Symbol, end: Renaming, point: Point
     ) -> Conditional[sp.Expr]:
-        masses = {name: substitute(substitute(self.mass, end), point) for name, end in zip(MASSES, ends)}
-        return replace(finding, value=finding.value.xreplace(masses))
+        return replace(finding, value=finding.value.xreplace({name: substitute(substitute(self.mass, end), point)}))
+
+
+def _remaining(space: Space, conditions: tuple[sp.Rel, ...], point: Point, *families: Densities) -> Space:
+    masses = dict.fromkeys(MASSES if any(f.mass.has(sp.Integral, sp.Sum) for f in families) else (), POSITIVE)
+    return Space({}, masses) if point else space.extended(masses, conditions)
 
 
 def _on_equal_supports(conditions: tuple[sp.Rel, ...]) -> Conditional[sp.Expr]:

@@ -1,5 +1,6 @@
-"""The divergence between two members of a family, and the entropy of one."""
+"""The divergence between two laws, and the entropy and the means of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,17 +8,20 @@ import sympy as sp
 
 from symgeo.core.assumptions import Ledger, as_text
 from symgeo.core.declarations import Density, Outcomes, Potential
-from symgeo.core.errors import InputError
+from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional
+from symgeo.core.functions import substitute
 from symgeo.core.names import unused_name
 from symgeo.core.pair import Pair
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.model import Model
-from symgeo.families.reading.values import read_point
+from symgeo.families.reading.formulas import read_formula
+from symgeo.families.reading.values import exact_value, read_point
 from symgeo.manifold import Manifold
 from symgeo.numerics.evaluation import require_assumptions
 from symgeo.tools.divergences.densities import Densities
+from symgeo.tools.divergences.integration import INFINITE
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
 from symgeo.tools.divergences.outcomes import Probabilities
 from symgeo.tools.divergences.potentials import Potentials
@@ -57,14 +61,16 @@ def divergence(
     order: Any = None,
     f: Any = None,
     digits: int = 15,
+    other: Manifold | None = None,
 ) -> Measurement:
     """D[p : q] for the member p at `start` and the member q at `end`, or as a formula in mu_1, mu_2 and so on.
 
     The kinds are kl, hellinger, alpha (with `alpha`), renyi and tsallis (with `order`), f (with `f`) and bregman.
-    Without points, α or the order may be left out, and stays symbolic.
+    Without points, α or the order may be left out, and stays symbolic. With `other`, q belongs to that family.
     """
     model, name = manifold._model, chosen_kind(kind, DIVERGENCES, alpha=alpha, order=order, f=f)
-    ends, digits = read_ends(start, end, model.space), checked_digits(digits)
+    second_model = other._model if other else model
+    ends, digits = read_ends(start, end, model.space, other and second_model.space), checked_digits(digits)
     member, free = sp.S.Zero, dict[sp.Symbol, Domain]()
     if name == "f":
         member = read_f(f)
@@ -72,25 +78,34 @@ def divergence(
         member, free = _member(alpha, "alpha", model.alpha, Domain(sp.S.NegativeOne, sp.S.One), bool(ends))
     elif DIVERGENCES[name]:
         member, free = _member(order, "order", _order(model), Domain(sp.S.Zero, sp.S.One), bool(ends))
-    own = Ledger(model.space)
-    with own.opened():
-        family, chosen = _family(model), divergence_kind(name, member)
-    if name == "bregman" and not isinstance(family, Potentials) and not manifold._geometry.structure.dual_coordinates:
+    shared = _shared_variables(model, second_model) if other else []
+    ledgers = Ledger(model.space), Ledger(second_model.space)
+    with ledgers[0].opened():
+        family, chosen = _densities(model, shared) if other else _family(model), divergence_kind(name, member)
+    with ledgers[1].opened():
+        second = _densities(second_model, shared) if other else None
+    if name == "bregman" and (other or not (isinstance(family, Potentials) or _has_dual(manifold))):
         raise InputError("a Bregman divergence needs a potential or a full exponential family; choose the kind kl")
-    pair = Pair.of(model.space.extended(free), model.names)
-    require_conditions(family.conditions, *ends or ())
-    for member_at in ends or ():
-        require_assumptions(own.entries, model.space, member_at, digits)
+    pair = Pair.of(model.space, model.names | second_model.names, other and second_model.space)
+    pair = replace(pair, single=model.space.extended(free))
+    own_conditions = family.conditions, (second or family).conditions
+    assumed = ledgers[0].entries, ledgers[bool(other)].entries
+    for at, needed, entries, side in zip(ends or (), own_conditions, assumed, (model, second_model)):
+        require_conditions(needed, at)
+        require_assumptions(entries, side.space, at, digits)
     with stage("divergence"), Ledger(pair.space).opened() as ledger:
-        if ends and ends[0] == ends[1]:
+        point = pair.point(*ends) if ends else {}
+        if isinstance(family, Densities) and second:
+            found = family.f_divergence(chosen.f, pair, point, second)
+        elif ends and ends[0] == ends[1]:
             found = Conditional(chosen.f.xreplace({U: sp.S.One}))
         else:
-            found = family.f_divergence(chosen.f, pair, pair.point(*ends) if ends else {})
-        conditions = (*pair.both(family.conditions), *_bounds(free), *found.conditions)
+            found = family.f_divergence(chosen.f, pair, point)
+        conditions = (*pair.each(*own_conditions), *_bounds(free), *found.conditions)
         if ends:
-            require_assumptions(ledger.entries, pair.space, pair.point(*ends), digits)
+            require_assumptions(ledger.entries, pair.space, point, digits)
         result = _measured(chosen.outer(found.value), conditions, None if ends else pair.space, digits)
-    result = replace(result, assumptions=as_text((*own.entries, *ledger.entries)))
+    result = replace(result, assumptions=as_text((*assumed[0], *assumed[1], *ledger.entries)))
     if name != "f":
         return result
     standard, induced = standard_form(member) or (None, None)
@@ -123,6 +138,61 @@ def entropy(
             require_assumptions(ledger.entries, space, point, digits)
         result = _measured(value, conditions, None if point else space, digits)
     return replace(result, assumptions=as_text(ledger.entries))
+
+
+def mean(manifold: Manifold, formula: Any, at: Place | None = None, *, digits: int = 15) -> Measurement:
+    """The expectation of a formula in the variables and the parameters, `at` a point or in general."""
+    model, digits = manifold._model, checked_digits(digits)
+    point: Point = {} if at is None else read_point(at, model.space)
+    with stage("mean"), Ledger(model.space).opened() as ledger:
+        family = _densities(model)
+        function = _read_function(formula, model, family.density)
+        require_conditions(family.conditions, *[point] * bool(point))
+        found = family.mean(function, point)
+        if found == INFINITE:
+            raise MathError(f"{function} has no finite mean{' at this point' * bool(point)}: its integral diverges")
+        if point:
+            require_assumptions(ledger.entries, model.space, point, digits)
+        result = _measured(found.value, (*family.conditions, *found.conditions), None if point else model.space, digits)
+    return replace(result, assumptions=as_text(ledger.entries))
+
+
+def _read_function(formula: Any, model: Model, density: Density) -> sp.Expr:
+    names = {symbol.name: symbol for symbol in [*model.space.domains, *density.variables]}
+    names |= {symbol.name: definition for symbol, definition in model.abbreviations}
+    if isinstance(formula, str):
+        return read_formula(formula, names)
+    function = formula if isinstance(formula, sp.Expr) else exact_value(formula)
+    if unknown := sorted(symbol.name for symbol in function.free_symbols if symbol.name not in names):
+        raise InputError(f"{unknown[0]} is not a variable, a parameter or a constant of this family")
+    exact = {number: sp.Rational(str(number)) for number in function.atoms(sp.Float)}
+    return function.xreplace(exact | {symbol: names[symbol.name] for symbol in function.free_symbols})
+
+
+def _has_dual(manifold: Manifold) -> bool:
+    return bool(manifold._geometry.structure.dual_coordinates)
+
+
+def _densities(model: Model, variables: Sequence[sp.Symbol] = ()) -> Densities:
+    """The family as a density, in these variables if any are given."""
+    if (density := model.declaration.as_density(model.names)) is None:
+        raise InputError("this needs a law; declare a density or probabilities")
+    names = dict(zip(density.variables, variables))
+    renamed = {names.get(x, x): domain.substituted(names) for x, domain in density.variables.items()}
+    return Densities(replace(density, formula=substitute(density.formula, names), variables=renamed), model)
+
+
+def _shared_variables(first: Model, second: Model) -> list[sp.Symbol]:
+    """Symbols for the variables of both, matched in their order. Those of one may know a sign that the other lacks."""
+    laws = [model.declaration.as_density(model.names) for model in (first, second)]
+    kinds = [[domain.integer for domain in law.variables.values()] if law else None for law in laws]
+    if not laws[0] or kinds[0] != kinds[1]:
+        raise InputError("both families must be laws of as many variables, of the same kind: integer or real")
+    taken = {symbol.name for model in (first, second) for symbol in model.space.domains}
+    return [
+        sp.Symbol(unused_name(x.name, taken), **{"integer" if domain.integer else "real": True})
+        for x, domain in laws[0].variables.items()
+    ]
 
 
 def _family(model: Model) -> Family:

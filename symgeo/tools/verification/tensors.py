@@ -58,6 +58,7 @@ def quantities(jet: Jet, alpha: Number, invertible: bool) -> dict[str, Array]:
     if jet.t is not None and jet.dt is not None:
         names = ("alpha_connection", "alpha_riemann", "alpha_ricci", "alpha_scalar_curvature")
         found |= zip(names, _curvature(inverse, jet.dg, lowered - jet.t * (alpha / 2), slopes - jet.dt * (alpha / 2)))
+        found["bias"] = einsum("kl,ij,lij->k", inverse, inverse, lowered + jet.t / 2) / -2
     return found
 
 

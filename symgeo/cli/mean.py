@@ -1,0 +1,19 @@
+"""`symgeo mean`."""
+
+from typing import Any
+
+import click
+
+from symgeo.cli.common import at_option, recipe_argument
+from symgeo.cli.measurements import output_options, report
+
+
+# A formula may begin with a minus sign.
+@click.command("mean", context_settings={"ignore_unknown_options": True})
+@recipe_argument
+@click.argument("formula")
+@at_option
+@output_options
+def command(**options: Any) -> None:
+    """The expectation of FORMULA, which may hold the variables, the parameters and the names under `where`."""
+    report("mean", **options)
