@@ -1,6 +1,7 @@
 """The recipes for the laws of scipy.stats, against SciPy's own densities and supports."""
 
 import json
+import math
 
 import mpmath
 import numpy as np
@@ -54,6 +55,8 @@ def test_a_recipe_has_the_density_and_the_support_of_scipy(name):
     compared = 0
     for point in sample_points(model.space, 4):
         frozen, member = frozen_at(law, point), model.declaration.substituted(point)
+        if math.isnan(frozen.support()[0]):
+            continue  # An older SciPy allows fewer shapes.
         support, formula = member.variables[x], member.formula.doit()
         if member.normalize:
             formula /= sum(formula.subs(x, k) for k in range(support.lower, support.upper + 1))

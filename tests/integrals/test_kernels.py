@@ -53,6 +53,8 @@ def rational_member(rng):
     if domain != LINE:
         factors = [*factors[1:], x + a, x**2 + 3 * x + 1]
     first, second = rng.sample(factors, 2)
+    if domain != UNIT and rng.random() < 0.4:
+        first = (x**2 - a) ** 2 + b
     return first ** -rng.randint(2, 3), polynomial(rng, x, 7 if domain == UNIT else 1) / second, domain
 
 

@@ -1,4 +1,4 @@
-"""Rational functions whose poles are the roots of linear and quadratic factors: the sum of their residues.
+"""Rational functions whose poles are the roots of linear, quadratic and biquadratic factors, by their residues.
 
 It is taken through Hermite's reduction, which keeps the arithmetic real and serves for finite intervals too.
 """
@@ -28,7 +28,10 @@ class RationalKernel(Kernel):
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
         field = self.field
-        top, poles = as_fraction(function * self.weight, self.chart, degree=2)
+        top, poles = as_fraction(function * self.weight, self.chart, degree=2 if self.chart.domain == UNIT else 4)
+        for pole in poles:
+            is_even = pole.degree == 4 and not pole[1] and not pole[3]
+            require(pole.degree <= 2 or is_even, "the roots of ", pole(self.u), " are of too high a degree")
         for factor in (pole(self.u) for pole in poles):
             require(factor.sign(), "the denominator ", factor, " may vanish inside the interval")
         decay = sum(pole.degree * order for pole, order in poles.items()) - top.degree
@@ -45,7 +48,19 @@ class RationalKernel(Kernel):
         slope = f.slope()
         along = top[slope.degree] / slope.leading
         logarithm, rest = along * self._log_between(f), top - slope * along
+        if f.degree == 4:
+            return logarithm + self._biquadratic(rest, f)
         return logarithm + rest[0] * self._quadratic(f) if rest else logarithm
+
+    def _biquadratic(self, top: Poly, f: Poly) -> Element:
+        """∫ top/f for f = au⁴ + bu² + c and a quadratic top, on the line or the half-line."""
+        field, sqrt = self.field, self.field.sqrt
+        side = field.powers.sign(f.leading)
+        c, b, a = (f[power] * side for power in (0, 2, 4))
+        even = side * field(sp.pi) * (top[0] / sqrt(c) + top[2] / sqrt(a)) / sqrt(b + 2 * sqrt(a) * sqrt(c))
+        if self.chart.domain == LINE:
+            return even
+        return (even + (top[1] * self._quadratic(Poly.of(field, f[0], f[2], f[4])) if top[1] else 0)) / 2
 
     def _quadratic(self, f: Poly) -> Element:
         """∫ 1/f for f = au² + bu + c."""

@@ -141,7 +141,7 @@ def _in_fractions(element: Element, generator: Generator) -> Iterator[list[Eleme
                 yield [principal, element - principal]
         return
     base, order = next(iter(poles.items()), (x, 0))
-    parts = []
+    parts: list[Element] = []
     while top:
         top, digit = divmod(top, _as_polynomial(base, generator))
         parts.append(digit(x) * base ** (len(parts) - order))

@@ -70,7 +70,8 @@ def divergence(
     """
     model, name = manifold._model, chosen_kind(kind, DIVERGENCES, alpha=alpha, order=order, f=f)
     second_model = other._model if other else model
-    ends, digits = read_ends(start, end, model.space, other and second_model.space), checked_digits(digits)
+    second_space = second_model.space if other else None
+    ends, digits = read_ends(start, end, model.space, second_space), checked_digits(digits)
     member, free = sp.S.Zero, dict[sp.Symbol, Domain]()
     if name == "f":
         member = read_f(f)
@@ -86,7 +87,7 @@ def divergence(
         second = _densities(second_model, shared) if other else None
     if name == "bregman" and (other or not (isinstance(family, Potentials) or _has_dual(manifold))):
         raise InputError("a Bregman divergence needs a potential or a full exponential family; choose the kind kl")
-    pair = Pair.of(model.space, model.names | second_model.names, other and second_model.space)
+    pair = Pair.of(model.space, model.names | second_model.names, second_space)
     pair = replace(pair, single=model.space.extended(free))
     own_conditions = family.conditions, (second or family).conditions
     assumed = ledgers[0].entries, ledgers[bool(other)].entries
