@@ -254,7 +254,7 @@ def quadrature(function, variable, domain, point, kinks=()):
         if domain.integer:
             return mpmath.fsum(f(mpmath.mpf(k)) for k in range(domain.lower, min(domain.upper, 150) + 1))
         lower, upper = float(domain.lower), float(domain.upper)
-        inside = sorted({float(cut) for cut in (0, 0.5, 4, *kinks) if lower < cut < upper})
+        inside = sorted({float(cut) for cut in (-4, -1.5, 0, 0.5, 1.5, 4, *kinks) if lower < cut < upper})
         return mpmath.quad(f, [lower, *inside, upper], maxdegree=5)
 
 
