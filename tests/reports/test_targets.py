@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from scipy import special
-from support import declared, run
+from support import ROOT, declared, loaded, run
 
 import symgeo
 from symgeo.core.errors import InputError
@@ -137,7 +137,7 @@ SUPPLIED = {
     "besseli(1, t)": [-30.0, -2.0, 1e-4, 24.9, 25.1],
     "besseli(1/3, t)": [1e-4, 24.9, 25.1],
     "gamma(t)": [-2.5, -1.5, 1e-5, 3.3, 150.0],
-    "log(erfc(t))": [-5.0, -0.5, 1.0, 19.9, 20.1, 1e4],
+    "log(erfc(t))": [-5.0, -0.5, 0.9, 1.0, 2.5, 5.9, 6.1, 30.0, 1e4],
     "elliptic_k(t)": [-1e6, 0.0, 0.5, 1 - 2.0**-40],
     "elliptic_e(t)": [-1e3, 0.0, 0.5, 1 - 2.0**-20],
 }
@@ -300,3 +300,15 @@ def test_stan(tmp_path):
             assert values[0][::13] == pytest.approx(awkward_diagonal())
         else:
             compare(name, function, values)
+
+
+@pytest.mark.targets
+def test_the_ngboost_example(tmp_path, monkeypatch):
+    pytest.importorskip("ngboost")
+    page = (ROOT / "docs" / "ngboost.md").read_text(encoding="utf-8")
+    recipe, script = (re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1] for language in ("yaml", "python"))
+    (tmp_path / "fisk.py").write_text(loaded(tmp_path, recipe).python())
+    monkeypatch.syspath_prepend(tmp_path)
+    fitted = module(script).fitted
+    assert fitted["median"] == pytest.approx([2, 4], rel=0.1)
+    assert fitted["shape"] == pytest.approx([6.75, 4.25], rel=0.15)

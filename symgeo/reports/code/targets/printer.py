@@ -18,10 +18,13 @@ if TYPE_CHECKING:
 
 # Functions that nearly every language calls by SymPy's name.
 USUAL = ["exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh"]
-NO_FUNCTIONS = {
-    "Integral": "a remaining integral",
-    "Sum": "a remaining sum",
+# What users know a node as.
+KNOWN_AS = {
+    **dict.fromkeys(["Integral", "Quadrature"], "an integral with no closed form"),
+    **dict.fromkeys(["Sum", "Series"], "a sum with no closed form"),
     "ImaginaryUnit": "complex numbers",
+    "ScaledBesselI": "besseli",
+    "ScaledBesselK": "besselk",
 }
 
 
@@ -60,6 +63,8 @@ class TargetPrinter(InfixPrinter):
             return self._print_Add(expr) if expr.is_Add else self._print_Mul(expr)
         if expr.is_Rational or expr.is_Float or isinstance(expr, sp.NumberSymbol):
             return self._number(expr)
+        if name in ("Shift", "Truncated"):  # These matter to the bounds on rounding alone.
+            return f"({self._print(expr.args[0])})"
         if isinstance(expr, sp.Rel):
             return f"({self.argument(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)})"
         if isinstance(expr, sp.And | sp.Or):
@@ -125,6 +130,6 @@ def _described(node: sp.Basic) -> str:
     name = type(node).__name__
     if (call := Partial.of(node)) and any(call.orders):
         return f"a derivative of {call.entry.name} by its order"
-    if name in SUPPLIED:
-        return f"{name.replace('ScaledBesselI', 'besseli')} with these arguments"
-    return NO_FUNCTIONS.get(name, name)
+    if name == "Part":
+        return _described(node.args[0])
+    return KNOWN_AS.get(name, name) + " with these arguments" * (name in SUPPLIED)

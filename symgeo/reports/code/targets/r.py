@@ -20,6 +20,8 @@ RUNTIME = """.count <- function(...) if (min(lengths(list(...))) == 0) 0 else ma
 
 .either <- function(test, yes, no) ifelse(.holds(test, .count(test, yes, no)), yes, no)
 
+.erf <- function(x) ifelse(abs(x) < 1e-9, 2*x/sqrt(pi), sign(x)*pgamma(x^2, 0.5))
+
 .diagonal <- function(g, i) if (length(dim(g)) == 2) g[i, i] else g[, i, i]
 
 .checked <- function(shape, entries, sure, n) {
@@ -42,9 +44,11 @@ class R(Target):
         "gamma": "gamma({0})",
         "loggamma": "lgamma({0})",
         "digamma": "digamma({0})",
-        "erf": "(sign({0})*pgamma(({0})^2, 0.5))",
+        "erf": ".erf({0})",
         "erfc": "(2*pnorm(-sqrt(2)*({0})))",
         "LogNormalCdf": "pnorm({0}, log.p = TRUE)",
+        "besselk": "besselK({1}, {0})",
+        "ScaledBesselK": "besselK({1}, {0}, expon.scaled = TRUE)",
         "And": "({0} & {1})",
         "Or": "({0} | {1})",
         "Not": "(!{0})",

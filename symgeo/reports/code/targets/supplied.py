@@ -12,7 +12,7 @@ from symgeo.numerics.doubles.stable import AtLeast, Expm1, GammaSign, Log1p, Sca
 
 HALF = sp.S.Half
 # The asymptotic series below reach the last bit from these arguments on.
-POLYGAMMA_FAR, BESSEL_FAR, ERFC_FAR = 16, 25, 20
+POLYGAMMA_FAR, BESSEL_FAR = 16, 25
 LARGEST_BESSEL_ORDER, LARGEST_POLYGAMMA_ORDER = 6, 8
 
 
@@ -20,8 +20,8 @@ class RightPolygamma(Stable):
     """ψₙ(x) for x > 0."""
 
 
-class FarErfcx(Stable):
-    """e^(x²) erfc(x) for a large x."""
+class ScaledErfc(Stable):
+    """erfc(x) exp(max(x, 0)²)."""
 
 
 def _cases(*cases: tuple[sp.Expr, sp.Basic | bool]) -> sp.Expr:
@@ -65,17 +65,17 @@ def _bessel_i(n: sp.Expr, x: sp.Expr) -> sp.Expr:
     return ScaledBesselI(n, x) * sp.exp(Size(x))
 
 
-def _far_erfcx(x: sp.Expr) -> sp.Expr:
-    return sp.Add(*(sp.rf(HALF, k) * (-1) ** k / x ** (2 * k) for k in range(10))) / (x * sp.sqrt(sp.pi))
+def _scaled_erfc(x: sp.Expr) -> sp.Expr:
+    """From 1 on by the trapezoidal rule on its integral, with the term of a pole for as long as that counts."""
+    terms = (2 * sp.exp(-(sp.Rational(k, 2) ** 2)) / (x + sp.Rational(k, 2) ** 2 / x) for k in range(1, 14))
+    rule = sp.Add(1 / x, *terms) / (2 * sp.pi)
+    pole = _cases((2 * sp.exp(x**2) / Expm1(4 * sp.pi * x), x < 6), (0, True))
+    return _cases((sp.erfc(x), x < 0), (sp.erfc(x) * sp.exp(x**2), x < 1), (rule - pole, True))
 
 
 def _log_normal_cdf(x: sp.Expr) -> sp.Expr:
     z = x / sp.sqrt(2)
-    return _cases(
-        (Log1p(-sp.erfc(z) / 2), x > 0),
-        (sp.log(sp.erfc(-z, evaluate=False) / 2), z > -ERFC_FAR),
-        (sp.log(FarErfcx(-z) / 2) - x**2 / 2, True),
-    )
+    return _cases((Log1p(-sp.erfc(z) / 2), x > 0), (sp.log(ScaledErfc(-z) / 2) - x**2 / 2, True))
 
 
 def _log_sum(*arguments: sp.Expr) -> sp.Expr:
@@ -119,7 +119,7 @@ SUPPLIED: dict[str, Callable[..., sp.Expr | None]] = {
     "acsch": lambda x: sp.asinh(1 / x),
     "sinh": lambda x: (Expm1(x) - Expm1(-x)) / 2,
     "sinc": lambda x: _cases((1 - x**2 / 6, Size(x) < 1e-5), (sp.sin(x) / x, True)),
-    "sign": lambda x: _cases((1, x > 0), (-1, x < 0), (x, True)),
+    "sign": lambda x: _cases((1, x > 0), (-1, x < 0), (0, sp.Eq(x, 0))),
     "Heaviside": lambda x, middle: _cases((1, x > 0), (0, x < 0), (middle, sp.Eq(x, 0))),
     "KroneckerDelta": lambda a, b: _cases((1, sp.Eq(a, b)), (0, True)),
     "Mod": lambda a, b: a - b * sp.floor(a / b),
@@ -134,7 +134,7 @@ SUPPLIED: dict[str, Callable[..., sp.Expr | None]] = {
     "harmonic": lambda n, order=1: sp.polygamma(0, n + 1) + sp.EulerGamma if order == 1 else None,
     "polygamma": _polygamma,
     "RightPolygamma": _right_polygamma,
-    "FarErfcx": _far_erfcx,
+    "ScaledErfc": _scaled_erfc,
     "LogNormalCdf": _log_normal_cdf,
     "ScaledBesselI": _scaled_bessel_i,
     "besseli": _bessel_i,
