@@ -5,6 +5,7 @@ from functools import partial
 import click
 import curvature
 import expectations
+import extremes
 import lengths
 import literature
 import own
@@ -20,6 +21,7 @@ PARTS = {
     "recipes": own.recipes,
     "growth": own.growth,
     "commands": own.commands,
+    "code": extremes.report,
 }
 
 

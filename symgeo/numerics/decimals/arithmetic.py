@@ -2,6 +2,7 @@
 
 import decimal
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -77,27 +78,32 @@ def _total(*terms: _Ball) -> _Ball:
     return sum(others, first)
 
 
-def _apply(function: Any, *balls: _Ball) -> _Ball:
+@lru_cache(maxsize=4096)
+def _enclosure(function: Any, digits: int, centre: tuple, radii: tuple) -> tuple[Decimal, Decimal]:
     """The radius is the change of the value with fewer digits, and with each argument at the edge of its ball."""
-    digits, centre = _precision(), [ball.value for ball in balls]
-    if any(b.value.is_nan() or not (b.radius < 1e-3 or b.radius * 10**8 < abs(b.value)) for b in balls):
+    with _digits(digits + 16) as context:
+        value = Decimal(function(*centre))
+        is_exact = not context.flags[decimal.Inexact]
+        rows = [
+            (*centre[:place], x + side * radius, *centre[place + 1 :])
+            for place, (x, radius) in enumerate(zip(centre, radii))
+            for side in ((1, -1) if is_exact or radius * 10**8 > abs(x) else (1,))
+            if radius
+        ]
+    with _digits(digits + 8):
+        change = sum(abs(function(*row) - value) for row in rows or [centre] * (not is_exact))
+    rounding = Decimal(0) if is_exact else abs(value) * _last_digit() + Decimal((0, (1,), decimal.MIN_EMIN))
+    return value, 2 * change + rounding
+
+
+def _apply(function: Any, *balls: _Ball) -> _Ball:
+    if any(b.value.is_nan() or not (b.radius * 1000 < 1 or b.radius * 10**8 < abs(b.value)) for b in balls):
         return _Ball("NaN")
+    centre, radii = tuple(ball.value for ball in balls), tuple(ball.radius for ball in balls)
     try:
-        with _digits(digits + 16) as context:
-            value = Decimal(function(*centre))
-            is_exact = not context.flags[decimal.Inexact]
-            rows = [
-                [*centre[:place], ball.value + side * ball.radius, *centre[place + 1 :]]
-                for place, ball in enumerate(balls)
-                for side in ((1, -1) if is_exact or ball.radius * 10**8 > abs(ball.value) else (1,))
-                if ball.radius
-            ]
-        with _digits(digits + 8):
-            radius = 2 * sum(abs(function(*row) - value) for row in rows or [centre] * (not is_exact))
+        return _Ball(*_enclosure(function, _precision(), centre, radii))
     except (ArithmeticError, ValueError):
-        return _Ball("NaN") if any(ball.radius for ball in balls) else _singular()
-    rounding = 0 if is_exact else abs(value) * _last_digit() + Decimal((0, (1,), decimal.MIN_EMIN))
-    return _Ball(value, radius + rounding)
+        return _Ball("NaN") if any(radii) else _singular()
 
 
 def _first_case(*values_and_tests: _Ball) -> _Ball:

@@ -206,6 +206,7 @@ def _over_half_line(integrand: Any, centre: Decimal, width: Decimal) -> Decimal:
     return total * step
 
 
+@cache
 def _big_derivative(function: Any, *orders: int) -> Any:
     """By central differences, with a step so short and so many more digits that neither costs any."""
 

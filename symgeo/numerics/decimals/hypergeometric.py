@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -102,6 +103,7 @@ def _terms_at_one(upper: list, lower: list) -> list:
     return terms
 
 
+@cache
 def _big_hyper(p: int) -> Any:
     """The function with p upper parameters."""
 

@@ -22,7 +22,8 @@ def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Sy
     or inequalities gives a list of read-only arrays.
     """
     results = list(formula.components.values()) if isinstance(formula, Formula) else list(formula)
-    function = _compiled(results, dict(formula.where) if isinstance(formula, Formula) else {}, symbols)
+    where = {symbol: in_stable_form(value) for symbol, value in formula.where} if isinstance(formula, Formula) else {}
+    function = compile_as_written(list(map(in_stable_form, results)), where, symbols)
 
     def evaluate(*arguments: Any) -> Any:
         arrays = runtime._floats(*arguments)
@@ -36,15 +37,14 @@ def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Sy
     return evaluate
 
 
-def _compiled(
+def compile_as_written(
     results: list[sp.Basic], where: dict[sp.Symbol, sp.Expr], symbols: Sequence[sp.Symbol]
 ) -> Callable[..., list[Any]]:
     used = set().union(*(expr.free_symbols for expr in {*results, *where.values()}))
     if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
         raise InputError(f"the formula needs a value for {', '.join(unknown)}")
     code = NumpyCode(Identifiers(symbols))
-    stable = {symbol: in_stable_form(definition) for symbol, definition in where.items()}
-    lines, values = code.statements(list(map(in_stable_form, results)), stable)
+    lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
     namespace = dict(vars(runtime))

@@ -29,6 +29,7 @@ IMPORTS = {
     "warnings": "import warnings",
     "Decimal": "from decimal import Decimal",
     "cache": "from functools import cache",
+    "lru_cache": "from functools import lru_cache",
     "accumulate": "from itertools import accumulate",
     "Any": "from typing import Any",
     "np": "import numpy as np",

@@ -48,7 +48,7 @@ class Family:
         self._terms = compile_stacked([sp.Add(*map(_magnitude, sp.Add.make_args(log)))], theta, self.variables)
         self._checked = self.data.values[:, :: -(-len(self.data) // CHECKED_ROWS)]
         self.precise = PreciseDensity(
-            log_kernel, self.log_constant, moving, self.variables, self.model.space, self.region
+            log_kernel, self.log_constant, moving, self.variables, self.model.space, self.region, self.kinked
         )
 
     def log_density(self, point: Array, values: Array) -> Array:

@@ -11,6 +11,7 @@ from symgeo.core.assumptions import Assumptions
 from symgeo.core.expressions import margin
 from symgeo.families.model import NoisyMean
 from symgeo.manifold import Manifold
+from symgeo.numerics.doubles.checked import Checked
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.stable import slope
 from symgeo.numerics.evaluation import evaluate_formulas, require_assumptions
@@ -34,8 +35,10 @@ class Derived:
         """None where the metric has no closed form or does not exist."""
         if not self.formula.closed_form:
             return None
-        entries, margins = np.split(self._compiled(point), [len(point) ** 2])
-        return entries.reshape(self.formula.shape) if np.isfinite(entries).all() and (margins > 0).all() else None
+        if not (self._margins(point) > 0).all():
+            return None
+        metric = self._metric(*point, *map(float, self.region.constants.values()))
+        return metric if np.isfinite(metric).all() else None
 
     def exact(self, point: Array) -> Array:
         return np.array(self._evaluated(point, DIGITS).tolist(), dtype=float)
@@ -55,9 +58,13 @@ class Derived:
         return evaluate_formulas([self.formula], self.space, self.region.exact(point), digits)[0].to_sympy()
 
     @cached_property
-    def _compiled(self) -> Callable[..., Array]:
+    def _metric(self) -> Checked:
+        return Checked(self.formula, [*self.region.coordinates, *self.region.constants], self.space)
+
+    @cached_property
+    def _margins(self) -> Callable[..., Array]:
         margins = [margin(condition) for condition in self.formula.conditions if not isinstance(condition, sp.Ne)]
-        formulas = [formula.xreplace(self.region.constants) for formula in [*self.formula.to_sympy(), *margins]]
+        formulas = [formula.xreplace(self.region.constants) for formula in margins]
         return compile_stacked(formulas, self.region.coordinates)
 
 

@@ -1,7 +1,7 @@
 """The log-density and the score in many digits, for the points at which floating point loses them."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 
 import mpmath
 import numpy as np
@@ -11,13 +11,16 @@ from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number, compile_mpmath
+from symgeo.numerics.doubles.checked import Checked, vector
+from symgeo.numerics.doubles.compiled import compile_stacked
+from symgeo.numerics.doubles.stable import slope, with_stable_logs
 from symgeo.numerics.evaluation import evaluate_formulas
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.region import Region
 
 DIGITS, DIGITS_WITH_INTEGRALS = 70, 10
-# The score is a difference quotient over this share of each coordinate.
-STEP = sp.Rational(1, 10**30)
+# A climb tells likelihoods apart that differ by 1e-11.
+TOLERANCE = 1e-11
 
 
 class PreciseDensity:
@@ -31,8 +34,11 @@ class PreciseDensity:
         variables: Sequence[sp.Symbol],
         space: Space,
         region: Region,
+        kinked: bool,
     ) -> None:
         self.log_constant, self.space, self.region = log_constant, space, region
+        self.log_kernel, self.variables, self.kinked = log_kernel, variables, kinked
+        self._within = compile_stacked(support, region.coordinates, variables)
         # What does not depend on the row, such as log Γ(k), is computed once for all rows.
         shared, own = log_kernel.as_independent(*variables, as_Add=True)
         self._shared = compile_mpmath([shared], region.coordinates)
@@ -40,16 +46,37 @@ class PreciseDensity:
         self._constant = lru_cache(maxsize=8)(self._constant_at)
 
     def log_density(self, point: Array, values: Array) -> Array:
-        return np.array(self.logs(self.region.exact(point), values), dtype=float)
+        if not self.log_constant.closed_form:
+            return np.array(self.logs(self.region.exact(point), values), dtype=float)
+        return self._rows(self._log, point, values, unit=1)[0]
 
     def log_density_and_scores(self, point: Array, values: Array) -> tuple[Array, Array]:
-        exact = self.region.exact(point)
-        logs, scores = self.logs(exact, values), []
-        for coordinate in self.region.coordinates:
-            step = STEP * (abs(exact[coordinate]) or 1)
-            moved = self.logs(exact | {coordinate: exact[coordinate] + step}, values)
-            scores.append(np.array(moved - logs, dtype=float) / float(step))
-        return np.array(logs, dtype=float), np.array(scores)
+        scores = self._rows(self._scores, point, values, unit=0)
+        return self.log_density(point, values), np.where(np.isnan(scores) & self.kinked, 0, scores)
+
+    def is_needed(self, point: Array, values: Array) -> bool:
+        """Whether doubles may lose the score. Rounding is worst for the extreme rows, so the bound is taken there."""
+        rows = values[:, [0, *values.argmin(axis=1), *values.argmax(axis=1)]]
+        return bool(self._scores.in_doubles(*point, *rows, unit=1)[1].any())
+
+    def _rows(self, function: Checked, point: Array, values: Array, unit: float) -> Array:
+        inside = self._within(point, *values).all(axis=0)
+        results = np.full((*function.formula.shape, len(inside)), -np.inf)
+        results[:, inside] = function(*point, *values[:, inside], tolerance=TOLERANCE, unit=unit).T
+        return results
+
+    @cached_property
+    def _log(self) -> Checked:
+        return self._checked(lambda log: [log])
+
+    @cached_property
+    def _scores(self) -> Checked:
+        return self._checked(lambda log: [slope(log, coordinate) for coordinate in self.region.coordinates])
+
+    def _checked(self, components: Callable[[sp.Expr], list[sp.Expr]]) -> Checked:
+        log = self.log_kernel - self.log_constant.to_sympy().xreplace(self.region.constants)
+        symbols, prepared = [*self.region.coordinates, *self.variables], vector(components(with_stable_logs(log)))
+        return Checked(vector(components(log)), symbols, self.space, prepared)
 
     def rounding(self, point: Array) -> float:
         return 0.0
@@ -60,7 +87,10 @@ class PreciseDensity:
             return bool(mpmath.isfinite(self._constant(tuple(exact[c] for c in self.region.coordinates))))
 
     def logs(self, point: Point, values: Array) -> Array:
-        """ℓ for each column of `values`, as mpmath numbers; −∞ or NaN where that is impossible."""
+        """ℓ for each column of `values`, as mpmath numbers, for points closer to an edge than doubles get.
+
+        It is −∞ or NaN where that is impossible.
+        """
         rows, places = np.unique(values, axis=1, return_inverse=True)
         coordinates = tuple(point[c] for c in self.region.coordinates)
         with mpmath.workdps(DIGITS):

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symgeo.core.errors import InputError, MathError
 from symgeo.manifold import Manifold
-from symgeo.numerics.doubles.compiled import compile_stacked
+from symgeo.numerics.doubles.checked import Checked, vector
 from symgeo.tools.learning.descent import Array, PointFunction, is_positive_definite, walk
 from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.information import Averaged, Derived
@@ -85,11 +85,17 @@ def _loss_gradient(loss: Any, region: Region) -> PointFunction:
     if unknown := sorted({symbol.name for symbol in loss.free_symbols} - declared.keys()):
         raise InputError(f"the loss uses {unknown[0]}, which is neither a coordinate nor a constant")
     loss = loss.xreplace({symbol: declared[symbol.name] for symbol in loss.free_symbols})
-    return compile_stacked([loss.diff(coordinate) for coordinate in region.coordinates], region.coordinates)
+    gradient = Checked(vector([loss.diff(c) for c in region.coordinates]), region.coordinates, region.space)
+    return lambda point: gradient(*point)
 
 
 def _data_gradient(family: Family, batches: Iterator[Array]) -> PointFunction:
-    return lambda point: -Likelihood(family, next(batches)).at(point).slope
+    def gradient(point: Array) -> Array:
+        values = next(batches)
+        is_doubtful = not family.quadrature and family.precise.is_needed(point, values)
+        return -Likelihood(family, values, precise=is_doubtful).at(point).slope
+
+    return gradient
 
 
 def _batches(values: Array, size: int | None, seed: int) -> Iterator[Array]:

@@ -1,7 +1,6 @@
-"""A scalar on a grid: in double precision, and again with mpmath where doubles cannot be trusted."""
+"""A scalar on a grid: in double precision, and again in many digits where doubles cannot be trusted."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 import numpy as np
 import sympy as sp
@@ -10,12 +9,13 @@ from scipy.spatial import KDTree
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Point, Space
+from symgeo.numerics.doubles.checked import Checked
 from symgeo.numerics.doubles.compiled import compile_numpy
-from symgeo.numerics.evaluation import evaluate_formulas, require_assumptions
+from symgeo.numerics.evaluation import require_assumptions
 
 Array = np.ndarray
-# A value is trusted if it hardly moves when the point moves by a few roundings.
-NUDGES, TRUSTED = (7e-15, -1.9e-14), 1e-3
+# The relative error that the eye does not see.
+TRUSTED = 1e-3
 MOST_RECOMPUTED, MOST_RECOMPUTED_WITH_INTEGRALS = 1000, 20
 MOST_CHECKED = 40
 
@@ -26,22 +26,16 @@ def sampled(formula: Formula, space: Space, grids: Mapping[sp.Symbol, Array], fi
     constants = [float(value) for value in fixed.values()]
     rules = compile_numpy([*space.inequalities, *formula.conditions], symbols)(*arrays, *constants)
     inside = np.all([np.ones(arrays[0].shape, bool), *rules], axis=0)
-    function, within = compile_numpy(formula, symbols), [array[inside] for array in arrays]
-    values = np.array(function(*within, *constants), dtype=float)
-    doubtful = ~np.isfinite(values)
-    with np.errstate(all="ignore"):
-        for nudge in NUDGES:
-            moved = function(*(array * (1 + nudge * (i + 1)) for i, array in enumerate(within)), *constants)
-            doubtful |= ~(np.abs(moved - values) <= TRUSTED * np.abs(values))
-    values[doubtful], places = np.nan, np.flatnonzero(doubtful)
+    function, point = Checked(formula, symbols, space), [*(array[inside] for array in arrays), *constants]
+    values, lost = function.in_doubles(*point, tolerance=TRUSTED)
     most = MOST_RECOMPUTED if formula.closed_form else MOST_RECOMPUTED_WITH_INTEGRALS
-    for place in places[:most]:
-        point = {symbol: sp.Rational(f"{array[place]:.15g}") for symbol, array in zip(grids, within)}
-        with suppress(MathError):
-            values[place] = evaluate_formulas([formula], space, point | fixed, 5)[0].to_sympy()
+    left = np.flatnonzero(lost)[most:]
+    lost[left] = False
+    if lost.any():
+        values[lost] = function.in_many_digits(lost, *point)
     whole = np.full(inside.shape, np.nan)
     whole[inside] = values
-    return whole, len(places[most:])
+    return whole, len(left)
 
 
 def blank_where_refuted(

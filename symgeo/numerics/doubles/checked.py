@@ -1,0 +1,82 @@
+"""Formulas as functions of arrays that know when they have lost their digits, as generated code does."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
+from symgeo.core.space import Space
+from symgeo.numerics.decimals.arithmetic import _in_decimals
+from symgeo.numerics.decimals.code import decimal_source, helpers
+from symgeo.numerics.doubles import runtime
+from symgeo.numerics.doubles.compiled import Array, compile_as_written
+from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.stable import stabilised
+from symgeo.numerics.evaluation import evaluate_formulas
+
+PROMISED = 1e-8
+
+
+class Checked:
+    """A function of one array for each symbol: in doubles where their bound allows, and elsewhere in many digits.
+
+    The points must lie in the `space`. `prepared` is the same formula in a form that suits doubles better.
+    """
+
+    def __init__(
+        self, formula: Formula, symbols: Sequence[sp.Symbol], space: Space, prepared: Formula | None = None
+    ) -> None:
+        self.formula, self.symbols, self.space = formula, symbols, space
+        stable = stabilised(prepared or formula)
+        rounding = Rounding(dict(stable.where), space.domains)
+        bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
+        self._indices, self._bounded = list(stable.components), [i for i, bound in bounds.items() if bound != 0]
+        results = [*stable.components.values(), *(bounds[index] for index in self._bounded)]
+        self._function = compile_as_written(results, dict(stable.where), symbols)
+
+    def __call__(self, *arguments: Any, tolerance: float = PROMISED, unit: float = 0) -> Array:
+        """The tensor's indices come last. An error is judged beside `unit` too. NaN where there is no value."""
+        tensor, lost = self.in_doubles(*arguments, tolerance=tolerance, unit=unit)
+        if lost.any():
+            tensor[lost] = self.in_many_digits(lost, *arguments, unit=unit)
+        return tensor
+
+    def in_doubles(self, *arguments: Any, tolerance: float = PROMISED, unit: float = 0) -> tuple[Array, Array]:
+        """The tensor, and the points at which it is NaN because the error may exceed the tolerance."""
+        arrays = runtime._floats(*arguments)
+        with np.errstate(all="ignore"):
+            values = self._function(*arrays)
+            entries = dict(zip(self._indices, values))
+            errors = {i: error * (PROMISED / tolerance) for i, error in zip(self._bounded, values[len(entries) :])}
+            lost = runtime._all(arrays, runtime._doubtful(self.formula.shape, entries, errors, unit))
+        return np.asarray(runtime._tensor(self.formula.shape, np.asarray(~lost), entries)), lost
+
+    def in_many_digits(self, lost: Array, *arguments: Any, unit: float = 0) -> Array:
+        """A tensor for each point that is `lost`. What decimal arithmetic lacks, such as an integral, `--at` has."""
+        if self._exact:
+            return _in_decimals(self._exact, *arguments)(self.formula.shape, lost, unit)
+        columns = [np.broadcast_to(array, lost.shape)[lost] for array in runtime._floats(*arguments)]
+        tensors, digits = np.full((lost.sum(), *self.formula.shape), np.nan), 13 if self.formula.closed_form else 8
+        bare = Formula(self.formula.shape, self.formula.components, self.formula.where)
+        for number in np.flatnonzero(np.isfinite(columns).all(axis=0)):
+            point = {symbol: sp.Rational(column[number]) for symbol, column in zip(self.symbols, columns)}
+            with suppress(MathError):
+                tensors[number] = np.array(evaluate_formulas([bare], self.space, point, digits)[0].to_sympy(), float)
+        return tensors
+
+    @cached_property
+    def _exact(self) -> Callable[..., Any] | None:
+        source = decimal_source("exact", self.formula, {symbol: f"x{i}" for i, symbol in enumerate(self.symbols)})
+        namespace = helpers()
+        # The source holds nothing but numbers and the printer's own words.
+        exec(source or "exact = None", namespace)
+        return namespace["exact"]
+
+
+def vector(expressions: Sequence[sp.Expr]) -> Formula:
+    return Formula((len(expressions),), {(i,): expr for i, expr in enumerate(expressions)})
