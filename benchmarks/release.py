@@ -24,6 +24,19 @@ start = time.process_time()
 family.evaluate("amari_chentsov", {{a: 2, b: 3}}, digits=60)
 print(time.process_time() - start)
 """
+GENERATED = """
+import time, numpy as np, symgeo
+from symgeo.numerics.points import sample_points
+family, module = symgeo.load("{name}"), {{}}
+exec(family.python(), module)
+points = sample_points(family._model.space.extended({{}}, family.conditions()), 1000)
+columns = [np.tile([float(point[s]) for point in points], 1000) for s in (*family.coordinates, *family.constants)]
+slow, module["_at_point"] = [], lambda *point, slow_way=module.get("_at_point"): slow.append(1) or slow_way(*point)
+start = time.process_time()
+module["metric"](*columns)
+print(time.process_time() - start, len(slow))
+"""
+FAMILIES = ["normal", "gamma", "beta", "weibull", "student-t", "von-mises", "gev", "dirichlet"]
 KERNELS = ["sp.exp(-x**4 - a*x**2 - b*x)", "x**a * sp.exp(-x**b - sp.exp(x))", "sp.erfc(a*x) * sp.besseli(0, b*x)"]
 
 
@@ -69,7 +82,16 @@ def quadrature(folders: list[Path], limit: float) -> None:
     print_ratios("Work that is mostly quadrature:", seconds)
 
 
-PARTS = {"recipes": recipes, "quadrature": quadrature}
+def code(folders: list[Path], limit: float) -> None:
+    seconds = {}
+    for name in FAMILIES:
+        runs = in_turn(folders, ["-c", GENERATED.format(name=name)], 2, limit)
+        slow = runs[1][0].output.split()[1]
+        seconds[f"{name} ({slow} slow)"] = [min(float(r.output.split()[0]) for r in results) for results in runs]
+    print_ratios("The generated metric on 1000 ordinary points, each 1000 times:", seconds)
+
+
+PARTS = {"code": code, "recipes": recipes, "quadrature": quadrature}
 
 
 @click.command(help=__doc__)

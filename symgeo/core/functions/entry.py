@@ -94,6 +94,8 @@ class Entry:
     decimals: str | Callable[..., sp.Expr] | None = None
     # The relative error of `doubles`.
     accuracy: float = 2e-14
+    # What is added to that for large or awkward arguments, as a formula in them.
+    loss: Callable[..., sp.Expr] | None = None
     # From the value and the arguments, a cheap bound on |x f′(x)| for a positive last one. A number times |f|.
     response: Callable[..., sp.Expr | None] = lambda *_: None
 
@@ -127,6 +129,15 @@ def positive(*when: sp.Expr | bool | None) -> Range:
 
 def negative(*when: sp.Expr | bool | None) -> Range:
     return Range(-sp.oo, 0, when)
+
+
+def through_logarithms(*arguments: sp.Expr) -> sp.Expr:
+    """The `loss` of a function that is computed as the exponential of terms as large as x log x."""
+    return 4e-15 * sp.Add(*map(size, arguments))
+
+
+def size(x: sp.Expr) -> sp.Expr:
+    return abs(x) if x.is_Number else sp.Abs(x, evaluate=False)
 
 
 def upright(name: str) -> str:

@@ -17,6 +17,7 @@ from symgeo.core.functions.entry import (
     negative,
     off_poles,
     positive,
+    through_logarithms,
 )
 from symgeo.core.functions.expansions import Rest, exactly, power_series, rising
 
@@ -202,6 +203,7 @@ ENTRIES = [
         2,
         value=mpmath.binomial,
         doubles="special.binom({0}, {1})",
+        loss=through_logarithms,
         balls=Balls(lambda n, k: (n - k + 1).rising(k) * (k + 1).rgamma()),
         latex=None,
         derivatives=lambda n, k: [
@@ -218,6 +220,7 @@ ENTRIES = [
         2,
         value=mpmath.beta,
         doubles="special.beta({0}, {1})",
+        loss=through_logarithms,
         balls=Balls(lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma()),
         latex=r"\mathrm{B}",
         derivatives=lambda a, b: [sp.beta(a, b) * (_psi(x) - _psi(a + b)) for x in (a, b)],
@@ -231,6 +234,7 @@ ENTRIES = [
         2,
         value=mpmath.rf,
         doubles="special.poch({0}, {1})",
+        loss=through_logarithms,
         balls=Balls(lambda x, k: x.rising(k)),
         latex=None,
         derivatives=lambda x, k: [sp.rf(x, k) * (_psi(x + k) - _psi(x)), sp.rf(x, k) * _psi(x + k)],
@@ -244,6 +248,7 @@ ENTRIES = [
         2,
         value=mpmath.ff,
         doubles="special.poch({0} - ({1}) + 1, {1})",
+        loss=through_logarithms,
         balls=Balls(lambda x, k: (x - k + 1).rising(k)),
         latex=None,
         derivatives=lambda x, k: [sp.ff(x, k) * (_psi(x + 1) - _psi(x - k + 1)), sp.ff(x, k) * _psi(x - k + 1)],
@@ -294,6 +299,7 @@ ENTRIES = [
         value=mpmath.gammainc,
         doubles=_incomplete_code("gammaincc", "_expint(1 - ({0}), {1})"),
         decimals="_big_uppergamma",
+        loss=through_logarithms,
         balls=method("gamma_upper", last_argument),
         latex=r"\Gamma",
         derivatives=lambda a, x: [None, -(x ** (a - 1)) * sp.exp(-x)],
@@ -315,6 +321,7 @@ ENTRIES = [
         value=_lower_gamma,
         doubles=_incomplete_code("gammainc", "special.hyp1f1({0}, {0} + 1, -({1}))/({0})"),
         decimals="_big_lowergamma",
+        loss=through_logarithms,
         balls=method("gamma_lower", last_argument),
         latex=r"\gamma",
         derivatives=lambda a, x: [None, x ** (a - 1) * sp.exp(-x)],
@@ -334,6 +341,7 @@ ENTRIES = [
         value=mpmath.betainc,
         doubles="_incomplete_beta({all})",
         decimals="_big_betainc",
+        loss=through_logarithms,
         balls=_beta_balls(0),
         latex=r"\mathrm{B}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, 1),
@@ -357,6 +365,7 @@ ENTRIES = [
             if a.is_positive and b.is_positive
             else "(_incomplete_beta({all})/special.beta({0}, {1}))"
         ),
+        loss=through_logarithms,
         balls=_beta_balls(1),
         latex=r"\mathrm{I}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, sp.beta(a, b)),

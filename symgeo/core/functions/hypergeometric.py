@@ -10,7 +10,7 @@ import sympy as sp
 from flint import acb, arb, ctx
 
 from symgeo.core.functions.balls import Balls, beyond_one, method, middle
-from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive
+from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive, size, through_logarithms
 
 MOST_TERMS = 100_000
 _DOUBLES = {(p, 1): f"special.hyp{p}f1({{all}})" for p in range(3)} | {(2, 0): "_tricomi({all})"}
@@ -90,6 +90,15 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
     return mpmath.hyper(upper, lower[:-1], 1)
 
 
+def _gauss_loss(a: sp.Expr, b: sp.Expr, c: sp.Expr, z: sp.Expr) -> sp.Expr:
+    """SciPy's ₂F₁ cancels for large parameters, and where those of a transformation are nearly but not quite whole."""
+    loss = 1e-15 * sp.exp((size(a) + size(b) + size(c)) / 2)
+    for gap in (c - a - b, a - b):
+        distance = size(gap - sp.floor(gap + sp.S.Half))
+        loss += 1e-15 * (1 + sp.sign(distance - 1e-14)) / (distance + 1e-14)
+    return loss
+
+
 def _tricomi_ball(a: Any, b: Any, z: Any) -> Any:
     """₂F₀ is a divergent series. Left of zero it stands for Tricomi's function, as in mpmath."""
     return (-1 / z) ** a * (-1 / z).hypgeom_u(a, a - b + 1)
@@ -116,6 +125,7 @@ def of_shape(p: int, q: int) -> Entry:
         p + q + 1,
         value=lambda *row: _value(*parts(row)),
         doubles=_DOUBLES.get((p, q), f"_hyper({p}, {{all}})"),
+        loss=_gauss_loss if (p, q) == (2, 1) else lambda *row: 3 * through_logarithms(*row[:-1]),
         decimals=f"_big_hyper({p})",
         balls=Balls(
             _tricomi_ball if (p, q) == (2, 0) else lambda *row: row[-1].hypgeom(*parts(row)[:2]),

@@ -7,7 +7,16 @@ import sympy as sp
 from sympy.functions.combinatorial.numbers import stirling
 
 from symgeo.core.functions.balls import Balls, beyond_one, method
-from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, off_poles, positive
+from symgeo.core.functions.entry import (
+    LARGEST_ORDER,
+    Entry,
+    Range,
+    Recurrence,
+    negative,
+    off_poles,
+    positive,
+    size,
+)
 from symgeo.core.functions.expansions import Rest, exactly, power_series
 from symgeo.core.functions.gamma import hurwitz_tail
 
@@ -109,6 +118,7 @@ ENTRIES = [
         value=mpmath.harmonic,
         doubles="(special.digamma({0} + 1) + np.euler_gamma)",
         decimals="_big_harmonic",
+        loss=lambda n: 3e-16 / size(n),
         balls=Balls(_harmonic_ball),
         latex=r"\mathrm{H}",
         derivatives=lambda n: [sp.polygamma(1, n + 1)],
@@ -139,6 +149,7 @@ ENTRIES = [
         value=_POLYLOG.digits,
         doubles=lambda s, z: "special.spence(1 - ({1}))" if s == 2 else "(({1})*_lerch({1}, {0}, 1))",
         decimals="_big_polylog",
+        loss=lambda s, z: 2e-16 / size(z) if s == 2 else sp.S.Zero,
         balls=_POLYLOG,
         latex=r"\operatorname{Li}_{#1}",
         derivatives=lambda s, z: [None, sp.polylog(s - 1, z) / z],

@@ -150,6 +150,8 @@ class Rounding:
         if entry.rate or not entry.derivatives:
             return Error(LAST_BIT, _sum(map(self.bound, arguments)), any(self._error(a).steep for a in arguments))
         relative, parts = DIFFERENCES if any(call.orders) else entry.accuracy, []
+        if entry.loss and (loss := entry.loss(*arguments)) != 0:
+            parts.append(_times(self._size(node), loss))
         for place, argument in enumerate(arguments):
             if (bound := self.bound(argument)) is ZERO:
                 continue
