@@ -18,7 +18,9 @@ class Names:
     def __init__(self, field: "Field") -> None:
         self.field = field
         self.taken = {symbol.name for symbol in field.space.domains}
-        self.exact: dict[Generator, Element] = {}
+        # What each abbreviation stands for. That of a term is worked out only if it is asked for.
+        self.exact: dict[Generator, Callable[[], Element]] = {}
+        self.terms: dict[Generator, sp.Expr] = {}
         self._definitions: dict[sp.Symbol, Callable[[], sp.Expr]] = {}
         self._in_full: dict[Generator, Element] = {}
         self._abbreviations: dict[Element, Element] = {}
@@ -57,8 +59,16 @@ class Names:
                 name, element.to_sympy, element.symbols, lambda s: self.abbreviate(f"{name}_{s.name}", element.diff(s))
             )
             self._abbreviations[element] = named
-            self.exact[named.generators[0]] = element
+            self.exact[named.generators[0]] = lambda: element
         return self._abbreviations[element]
+
+    def term(self, name: str, formula: sp.Expr, derivative: Callable[[sp.Symbol], Element]) -> Element:
+        """A formula under a name, whose own functions and denominators stay out of the field."""
+        named = self.define(name, lambda: formula, frozenset(formula.free_symbols), derivative)
+        if not formula.has(sp.Integral, sp.Sum):
+            generator = self.field.ring.generators[-1]
+            self.terms[generator], self.exact[generator] = formula, lambda: self.field(formula)
+        return named
 
     def written_out(self, element: Element) -> Element:
         """`element` with every abbreviation replaced by what it stands for."""
@@ -69,7 +79,7 @@ class Names:
 
     def _written_out(self, abbreviation: Generator) -> Element:
         if abbreviation not in self._in_full:
-            self._in_full[abbreviation] = self.written_out(self.exact[abbreviation])
+            self._in_full[abbreviation] = self.written_out(self.exact[abbreviation]())
         return self._in_full[abbreviation]
 
     def where(self, expressions: Iterable[sp.Expr]) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:

@@ -155,9 +155,10 @@ class Probe:
 
     def _can_evaluate(self, generator: Generator) -> bool:
         if generator not in self._evaluable:
-            expr, exact = generator.expr, self.field.names.exact
-            if generator in exact:
-                self._evaluable[generator] = self.can_evaluate(exact[generator])
+            names = self.field.names
+            expr = names.terms.get(generator, generator.expr)
+            if generator in names.exact and generator not in names.terms:
+                self._evaluable[generator] = self.can_evaluate(names.exact[generator]())
             else:
                 declared = expr.free_symbols <= self.field.space.domains.keys()
                 self._evaluable[generator] = declared and not expr.has(AppliedUndef, sp.Integral, sp.Sum)
@@ -169,12 +170,13 @@ class Probe:
         return self._values[generator, point]
 
     def _compute(self, generator: Generator, point: int) -> Ball:
-        exact = self.field.names.exact
-        if generator in exact:
-            return next(self.values(exact[generator], 1, point))
+        names = self.field.names
+        if generator in names.exact and generator not in names.terms:
+            return next(self.values(names.exact[generator](), 1, point))
         if generator not in self._functions:
-            symbols = list(generator.expr.free_symbols)
-            function = compile_balls([generator.expr], symbols) if self._can_evaluate(generator) else None
+            expr = names.terms.get(generator, generator.expr)
+            symbols = list(expr.free_symbols)
+            function = compile_balls([expr], symbols) if self._can_evaluate(generator) else None
             self._functions[generator] = symbols, function
         symbols, function = self._functions[generator]
         if function is None:

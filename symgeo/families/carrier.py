@@ -42,15 +42,23 @@ def _margin(field: Field, relation: sp.Rel, images: Mapping[sp.Symbol, sp.Expr])
     return None if relation.rel_op in ("==", "!=") else field((relation.gts - relation.lts).xreplace(images))
 
 
+def carried_parts(images: Images, ambient: Structure) -> list[sp.Expr]:
+    """What the field of the new coordinates should be suited to."""
+    generators = {g for entry in ambient.metric.components.values() for g in entry.generators}
+    known = [g for g in sorted(generators, key=lambda g: g.index) if g not in ambient.field.names]
+    return [*images.values(), *(substitute(g.expr, images) for g in known)]
+
+
 class Carrier:
     """Takes what is written in the ambient coordinates into the field of the new ones."""
 
-    def __init__(self, model: Model, images: Images, ambient: Structure) -> None:
-        self.images, self.source = images, ambient.field
-        generators = {g for entry in ambient.metric.components.values() for g in entry.generators}
-        known = [g for g in sorted(generators, key=lambda g: g.index) if g not in self.source.names]
-        self.field = model.new_field([*self.images.values(), *(substitute(g.expr, self.images) for g in known)])
+    def __init__(self, field: Field, images: Images, source: Field) -> None:
+        self.field, self.images, self.source = field, images, source
         self._generators: dict[Generator, Element] = {}
+
+    @classmethod
+    def into(cls, model: Model, images: Images, ambient: Structure) -> "Carrier":
+        return cls(model.new_field(carried_parts(images, ambient)), images, ambient.field)
 
     def __call__(self, element: Element) -> Element:
         try:
@@ -100,8 +108,8 @@ class Carrier:
     def _image(self, generator: Generator) -> Element:
         if generator not in self._generators:
             names = self.source.names
-            if generator in names.exact:
-                image = self.field.names.abbreviate(generator.expr.name, self(names.exact[generator]))
+            if generator in names.exact and generator not in names.terms:
+                image = self.field.names.abbreviate(generator.expr.name, self(names.exact[generator]()))
             elif generator in names:
                 image = self._named(generator)
             else:
@@ -119,6 +127,8 @@ class Carrier:
             return self.field.dot([(self(self.source.element(generator).diff(s)), rate) for s, rate in rates])
 
         symbols = frozenset().union(*(image.symbols for image in moving.values()))
+        if generator in self.source.names.terms:
+            return self.field.names.term(generator.expr.name, self.formula(formula).to_sympy(), derivative)
         return self.field.names.define(
             generator.expr.name, lambda: self.formula(formula).to_sympy(), symbols, derivative
         )

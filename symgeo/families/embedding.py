@@ -23,7 +23,7 @@ def embedding_curvature(model: Model, images: Images, whole: Model, alpha: sp.Ex
     with open_ledger().through(dict(images), whole.space).opened():
         ambient = Geometry(whole.structure())
         raised_cubic = ambient.raised_cubic if alpha != 0 else None
-    carrier, coordinates = Carrier(model, images, ambient.structure), model.space.coordinates
+    carrier, coordinates = Carrier.into(model, images, ambient.structure), model.space.coordinates
     field, metric = carrier.field, carrier.carried(ambient.metric)
     inverse = invert(carrier.pulled_back(ambient.metric)).tensor
     connection = carrier.carried(ambient.christoffel)

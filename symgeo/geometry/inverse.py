@@ -54,6 +54,8 @@ def abbreviated(stem: str, tensor: Tensor) -> Tensor:
 
 def _eliminate(metric: Tensor, longest: float) -> Echelon:
     n = len(metric.field.space.coordinates)
+    if any(entry.size > longest for entry in metric.components.values()) and n > 1 and metric.field.names.terms:
+        raise TooLong
     return row_reduce(with_identity([[metric[i, j] for j in range(n)] for i in range(n)]), n, longest)
 
 

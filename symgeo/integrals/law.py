@@ -14,6 +14,7 @@ from symgeo.integrals.chart import Chart
 from symgeo.integrals.conditions import Diverges, Unreduced, positivity, require, strongest
 from symgeo.integrals.explanation import Account, report
 from symgeo.integrals.kernels import Kernel
+from symgeo.integrals.normal_scores import in_normal_scores
 from symgeo.integrals.orders import Variables, orders
 from symgeo.integrals.pieces import Piece, smooth_pieces
 from symgeo.integrals.remainder import Remainder
@@ -31,6 +32,7 @@ def integrate(
     weight: sp.Expr, factors: Sequence[sp.Expr], variables: Variables, field: Field
 ) -> list[Conditional[Element]]:
     """∫ weight·factor for each factor, in `field`. The weight must not be negative; integer variables are summed."""
+    (weight, *factors), variables = in_normal_scores([weight, *factors], variables)
     law = Law(weight, variables, field, factors)
     return [law.integral(lambda part, i=i: [part.field(part.piece.formulas[i + 1])]) for i in range(len(factors))]
 

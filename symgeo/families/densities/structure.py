@@ -1,34 +1,56 @@
 """A density: checked first, then taken as an exponential family, as finitely many outcomes, or by its scores."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
 from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Density, Outcomes
+from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
+from symgeo.core.independence import independent_factors
 from symgeo.core.progress import stage
 from symgeo.families.densities.exponential import full_family
+from symgeo.families.densities.groups import MOST_WRITTEN_OUT, structure_by_chain_rule, structure_of_groups
 from symgeo.families.densities.identifiability import has_independent_scores
-from symgeo.families.densities.independence import independent_factors
+from symgeo.families.densities.mixing import closed_marginal, joint_density, structure_of_mixture
 from symgeo.families.densities.outcomes import structure_of_outcomes
 from symgeo.families.densities.regularity import refuse_moving_jump
 from symgeo.families.densities.scores import ScoreMoments
-from symgeo.families.densities.validity import checked_law, free_parts, support_moves
+from symgeo.families.densities.validity import MOST_SYMBOLIC_VARIABLES, checked_law, free_parts, support_moves
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
-from symgeo.geometry.tensor import Tensor, symmetric
-from symgeo.integrals.conditions import strongest
 from symgeo.integrals.law import Law, Part
+from symgeo.integrals.normal_scores import in_normal_scores
 from symgeo.integrals.pieces import Piece, innermost_switch
 
 EXPONENTIAL = (
     "This is a full exponential family, so g and T follow from the logarithm of its mass with no further integral."
 )
-PRODUCT = "The variables fall into independent groups, and the moments of their scores add up."
 SCORES = "g and T are the second and third moments of the score."
 
 
 def structure_of_density(density: Density, model: Model) -> Structure:
+    kernels, free = independent_factors(density)
+    if len(kernels) > MOST_WRITTEN_OUT:
+        try:
+            return structure_of_groups(kernels, free, density.normalize, model, _of_one_group)
+        except MathError:
+            # Two factors that are both negative are valid only together.
+            if len(density.variables) > MOST_SYMBOLIC_VARIABLES:
+                raise
+    if model.space.constants and (found := structure_by_chain_rule(density, model, _of_one_group)):
+        return found
+    return _of_one_group(density, model)
+
+
+def _of_one_group(density: Density, model: Model) -> Structure:
+    (formula,), variables = in_normal_scores([density.formula], density.variables)
+    density = replace(density, formula=formula, variables=variables)
+    if joint := joint_density(density):
+        if not (marginal := closed_marginal(density, joint, model.space)):
+            return structure_of_mixture(density, joint, model)
+        density = marginal
     field = model.new_field(free_parts(density))
     law, mass = checked_law(density, field)
 
@@ -46,8 +68,8 @@ def structure_of_density(density: Density, model: Model) -> Structure:
         elif not any(part.piece.variables or part.piece.case for part in law.parts):
             outcomes = tuple(part.piece.formulas[0] for part in law.parts)
             return structure_of_outcomes(Outcomes(outcomes, density.normalize), model)
-        elif not support_moves(density.variables, model.space) and len(factors := independent_factors(density)) > 1:
-            found = _of_product(factors, field)
+        elif product := _of_pair(density, model):
+            found = product
         else:
             moments = ScoreMoments(law, mass, density.normalize, smooth=whole is not None)
             metric, conditions = moments.metric.value, moments.metric.conditions
@@ -60,21 +82,13 @@ def structure_of_density(density: Density, model: Model) -> Structure:
     )
 
 
-def _of_product(factors: list[Density], field: Field) -> Structure:
-    laws = [Law(factor.formula, factor.variables, field) for factor in factors]
-    parts = [ScoreMoments(law, law.integral(lambda _: []), normalize=True, smooth=False) for law in laws]
-    for factor, law, part in zip(factors, laws, parts):
-        refuse_moving_jump(factor, law, part.metric.conditions)
-
-    def total(terms: list[Conditional[Tensor]], rank: int) -> Conditional[Tensor]:
-        orbits = symmetric(len(field.space.coordinates), rank)
-        tensor = Tensor.build(field, orbits, lambda *index: field.sum(term.value[index] for term in terms))
-        return Conditional(tensor, strongest((condition for term in terms for condition in term.conditions), field))
-
-    metric = total([part.metric for part in parts], 2)
-    return Structure(
-        field, metric.value, metric.conditions, lambda: total([part.cubic() for part in parts], 3), route=PRODUCT
-    )
+def _of_pair(density: Density, model: Model) -> Structure | None:
+    """For two independent groups, of a density that has been checked as a whole."""
+    kernels, free = independent_factors(density)
+    if len(kernels) == MOST_WRITTEN_OUT:
+        with suppress(MathError):
+            return structure_of_groups(kernels, free, True, model, _of_one_group)
+    return None
 
 
 def _smooth_whole(density: Density, law: Law, field: Field) -> Part | None:

@@ -76,6 +76,11 @@ def _sign_of_constant(density: Density, law: Law) -> Element:
     return constant or law.field.one
 
 
+def refuse_negative(law: Law) -> None:
+    """A law integrates the size of its weight, which is the weight itself only if this passes."""
+    _sign_of_constant(Density(sp.S.One, {}, normalize=True), law)
+
+
 def _doubtful_factors(part: Part) -> sp.Expr:
     """A product that has the sign of the density."""
     powers = powers_in(part.piece.formulas[0])
@@ -117,7 +122,7 @@ def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Elem
     mass = _mass(law)
     if density.normalize:
         return mass
-    _confirm(Conditional(mass.value * sign, mass.conditions), {})
+    confirm_mass(Conditional(mass.value * sign, mass.conditions), {})
     if field.names.has_unknowns:
         law.settle_mass(sign)
     return Conditional(sign, mass.conditions)
@@ -126,7 +131,7 @@ def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Elem
 def _confirm_at(density: Density, point: Point) -> bool:
     member, nowhere = density.substituted(point), Space({})
     with Ledger(nowhere).opened():
-        _confirm(_mass(Law(member.formula, member.variables, Field(nowhere))), point)
+        confirm_mass(_mass(Law(member.formula, member.variables, Field(nowhere))), point)
     return True
 
 
@@ -140,7 +145,7 @@ def _mass(law: Law) -> Conditional[Element]:
     return mass
 
 
-def _confirm(mass: Conditional[Element], fixed: Point) -> None:
+def confirm_mass(mass: Conditional[Element], fixed: Point) -> None:
     """A mass that is not proved to be 1 is refused if a sample shows that it is not, and otherwise assumed."""
     if mass.value == 1 or (mass.value - 1).vanishes():
         return

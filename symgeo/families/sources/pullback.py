@@ -66,7 +66,7 @@ class PullbackSource(Source):
         ledger = open_ledger().through(dict(self.images), self.ambient.space)
         with ledger.opened():
             ambient = self.ambient.structure()
-        carrier = Carrier(model, self.images, ambient)
+        carrier = Carrier.into(model, self.images, ambient)
 
         def cubic() -> Conditional[Tensor]:
             assert ambient.cubic is not None

@@ -1,0 +1,132 @@
+"""The few quantities, such as a + b·z, through which the parameters enter a density, and the family of those."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symgeo.algebra import Field
+from symgeo.core.declarations import Density, Images
+from symgeo.core.names import unused_name
+from symgeo.core.space import Domain, Space
+
+_LEFT_WHOLE = (sp.Derivative, sp.Subs, sp.Product)
+
+
+@dataclass(frozen=True)
+class Inner:
+    """`density` is a family on `space`, and `images` gives each of its coordinates in the declared ones."""
+
+    density: Density
+    space: Space
+    images: Images
+
+    @property
+    def kind(self) -> tuple:
+        """Equal for two that differ only in the names of their variables and in their images."""
+        places = {x: sp.Symbol(f"#{n}", **x.assumptions0) for n, x in enumerate(self.density.variables)}
+        domains = tuple(domain.substituted(places) for domain in self.density.variables.values())
+        return self.density.formula.xreplace(places), domains, tuple(self.space.domains.items())
+
+
+class Predictors:
+    """Finds them in formulas on one space. Their names avoid those `taken`."""
+
+    def __init__(self, space: Space, variables: set[sp.Symbol], taken: set[str]) -> None:
+        self.space, self._variables, self._taken = space, variables, taken
+        self._theta = set(space.coordinates)
+        self._marks: dict[sp.Expr, sp.Dummy] = {}
+        self._marked: dict[sp.Basic, sp.Basic] = {}
+        self._meanings: dict[sp.Dummy, sp.Expr] = {}
+        links = [{symbol, *domain.free_symbols} for symbol, domain in space.domains.items() if domain.free_symbols]
+        self._links = links + [relation.free_symbols for relation in space.assume]
+
+    def within(self, formula: sp.Expr) -> list[sp.Expr]:
+        marks = self._with_marks(formula).free_symbols & self._meanings.keys()
+        return sorted((self._meanings[mark] for mark in marks), key=sp.default_sort_key)
+
+    def inner(self, density: Density) -> Inner:
+        """The family of the predictors, unless that would be a larger family than the one declared."""
+        marked, predictors = self._with_marks(density.formula), self.within(density.formula)
+        bounds = set().union(*(domain.free_symbols for domain in density.variables.values()))
+        bare = [{symbol} for symbol in marked.free_symbols & self._theta]
+        if bounds & self._theta or not _each_has_its_own([*bare, *(p.free_symbols & self._theta for p in predictors)]):
+            return self.as_declared(density)
+        new: dict[sp.Symbol, tuple[sp.Expr, Domain]] = {}
+        for predictor in predictors:
+            domain = self._range(predictor)
+            name = unused_name("eta", self._taken | {symbol.name for symbol in new})
+            symbol = sp.Symbol(name, positive=True) if domain.lower == 0 else sp.Symbol(name, real=True)
+            new[symbol] = predictor, domain
+        formula = marked.xreplace({self._marks[predictor]: symbol for symbol, (predictor, _) in new.items()})
+        return self._family(Density(formula, density.variables, density.normalize), new)
+
+    def as_declared(self, density: Density) -> Inner:
+        return self._family(density, {})
+
+    def _family(self, density: Density, new: dict[sp.Symbol, tuple[sp.Expr, Domain]]) -> Inner:
+        used = density.formula.free_symbols.union(*(domain.free_symbols for domain in density.variables.values()))
+        if not new and used.isdisjoint(self._theta):
+            used.add(self.space.coordinates[0])
+        known = self._part(used)
+        parameters = {symbol: domain for symbol, (_, domain) in new.items()} | dict(known.parameters)
+        images = {symbol: new[symbol][0] if symbol in new else symbol for symbol in parameters}
+        return Inner(density, Space(parameters, known.constants, known.assume), images)
+
+    def _part(self, symbols: set[sp.Symbol]) -> Space:
+        """The space of these symbols, and of all that a bound ties them to."""
+        while tied := [link for link in self._links if link & symbols and not link <= symbols]:
+            symbols = symbols.union(*tied)
+        parameters, constants = (
+            {symbol: domain for symbol, domain in domains.items() if symbol in symbols}
+            for domains in (self.space.parameters, self.space.constants)
+        )
+        return Space(parameters, constants, tuple(cut for cut in self.space.assume if cut.free_symbols & symbols))
+
+    def _range(self, predictor: sp.Expr) -> Domain:
+        space = self._part(predictor.free_symbols)
+        if not space.inequalities:
+            return Domain()
+        value = Field.suited_to([predictor], space)(predictor)
+        if value.sign() == 1:
+            return Domain(sp.S.Zero, sp.S.One if (1 - value).sign() == 1 else sp.oo)
+        return Domain(upper=sp.S.Zero) if value.sign() == -1 else Domain()
+
+    def _with_marks(self, node: sp.Basic) -> sp.Basic:
+        if node not in self._marked:
+            is_fixed = not node.args or isinstance(node, _LEFT_WHOLE) or node.free_symbols.isdisjoint(self._theta)
+            self._marked[node] = node if is_fixed else self._newly_marked(node)
+        return self._marked[node]
+
+    def _newly_marked(self, node: sp.Basic) -> sp.Basic:
+        if node.is_Add:
+            # What is taken from a variable is its location, however the parameters enter that.
+            is_shift = not node.free_symbols.isdisjoint(self._variables)
+            declared = [term for term in node.args if term.free_symbols <= self.space.domains.keys()]
+            terms = [term for term in declared if not term.is_Rational and (is_shift or self._is_rational(term))]
+            whole = sp.Add(*terms)
+            if len(whole.free_symbols) > 1 and whole.free_symbols & self._theta and (is_shift or len(terms) > 1):
+                others = (self._with_marks(term) for term in node.args if term not in terms)
+                return sp.Add(self._mark(terms), *others)
+        return node.func(*map(self._with_marks, node.args))
+
+    def _is_rational(self, term: sp.Expr) -> bool:
+        return bool(term.is_rational_function(*(term.free_symbols & self._theta))) or not term.has(*self._theta)
+
+    def _mark(self, terms: list[sp.Expr]) -> sp.Expr:
+        """Multiples of one sum share a mark."""
+        pairs = [term.as_coeff_Mul() for term in terms if term.free_symbols & self._theta]
+        scale, _ = min(pairs, key=lambda pair: (sp.count_ops(pair[1]), sp.default_sort_key(pair[1])))
+        predictor = sp.Add(*(term / scale for term in terms))
+        if predictor not in self._marks:
+            self._marks[predictor] = sp.Dummy(real=True)
+            self._meanings[self._marks[predictor]] = predictor
+        return scale * self._marks[predictor]
+
+
+def _each_has_its_own(uses: list[set[sp.Symbol]]) -> bool:
+    """Whether they can be taken away one by one, each with a parameter that none of those left has."""
+    for place, own in enumerate(uses):
+        others = uses[:place] + uses[place + 1 :]
+        if own.difference(*others):
+            return _each_has_its_own(others)
+    return not uses
