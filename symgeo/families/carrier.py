@@ -10,34 +10,12 @@ from symgeo.core.declarations import Images
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditions, Formula
 from symgeo.core.functions import substitute
-from symgeo.core.space import Space
-from symgeo.families.densities.validity import place_of_negative
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor
 
-POINTS_FOR_REALITY = 12
 
-
-def check_range(model: Model, images: Images, ambient: Space) -> None:
-    """Refuse a map that leaves the space which it should land in."""
-    field = model.new_field(images.values())
-    for symbol, image in images.items():
-        if not all(value.is_finite() for value in field.probe.values(field(image), POINTS_FOR_REALITY)):
-            raise MathError(f"{symbol} = {image} is not real on all of the new domains; narrow them")
-    for relation in ambient.inequalities:
-        margin = _margin(field, relation, images)
-        strict = relation.rel_op in ("<", ">")
-        if margin is not None and (
-            place_of_negative(margin, "the new coordinates stay in the family") or (strict and margin.vanishes())
-        ):
-            given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
-            raise MathError(
-                f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"
-            )
-
-
-def _margin(field: Field, relation: sp.Rel, images: Mapping[sp.Symbol, sp.Expr]) -> Element | None:
+def margin_at(field: Field, relation: sp.Rel, images: Mapping[sp.Symbol, sp.Expr]) -> Element | None:
     """What an inequality asks to be positive."""
     return None if relation.rel_op in ("==", "!=") else field((relation.gts - relation.lts).xreplace(images))
 
@@ -98,7 +76,7 @@ class Carrier:
 
     def _open_conditions(self, conditions: Conditions) -> Iterator[sp.Rel]:
         for relation in conditions:
-            margin = _margin(self.field, relation, self.images)
+            margin = margin_at(self.field, relation, self.images)
             carried = relation.xreplace(self.images)
             if carried is sp.false or (margin is not None and margin.sign() == -1):
                 raise MathError(f"the result exists only for {relation}, which holds nowhere on the new domains")

@@ -9,8 +9,9 @@ from symgeo.algebra import Element
 from symgeo.core.assumptions import open_ledger
 from symgeo.core.declarations import Images
 from symgeo.core.formula import Formula
-from symgeo.families.carrier import Carrier, check_range
+from symgeo.families.carrier import Carrier
 from symgeo.families.model import Model
+from symgeo.families.ranges import check_range
 from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.inverse import invert
 

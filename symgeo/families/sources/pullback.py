@@ -12,9 +12,10 @@ from symgeo.core.declarations import Declaration, Density, Images
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Conditional, Formula
 from symgeo.core.space import Domain, Space
-from symgeo.families.carrier import Carrier, check_range
+from symgeo.families.carrier import Carrier
 from symgeo.families.embedding import embedding_curvature
 from symgeo.families.model import Model, Source
+from symgeo.families.ranges import check_range
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.arrays import entries_named
 from symgeo.families.reading.context import Context

@@ -14,6 +14,7 @@ from symgeo.core.declarations import Declaration, Density, Divergence, Metric, O
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.functions import derivative
+from symgeo.core.independence import independent_factors
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.precision import Program
@@ -23,6 +24,7 @@ from symgeo.tools.verification.tensors import Array, Jet, differenced
 # Second differences lose twice the step's bits, and their own error is the square of the step.
 QUADRATURE_BITS, QUADRATURE_STEP = 92, 2.0**-23
 FORMULA_STEP = 2.0**-40
+MOST_ON_ONE_GRID = 2
 Tensors = tuple[Array, Array | None]
 
 
@@ -40,9 +42,9 @@ def reference_for(declaration: Declaration, space: Space, metric: Formula, cubic
     """The derived `metric` and `cubic` are used only where a whole stencil of quadratures would take too long."""
     match declaration:
         case Density(variables=variables):
-            moments = Moments(declaration, space, cubic is not None)
             if len(variables) > 1:
-                return _of_several_variables(moments, space, metric, cubic)
+                return _of_several_variables(declaration, space, metric, cubic)
+            moments = Moments(declaration, space, cubic is not None)
             method = "summation" if next(iter(variables.values())).integer else "quadrature"
             return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
         case Outcomes():
@@ -76,7 +78,7 @@ def _array(entries: Sequence[Number], rank: int) -> Array:
     return np.array(entries, dtype=object).reshape((round(len(entries) ** (1 / rank)),) * rank)
 
 
-def _of_several_variables(moments: Moments, space: Space, metric: Formula, cubic: Formula | None) -> Reference:
+def _of_several_variables(density: Density, space: Space, metric: Formula, cubic: Formula | None) -> Reference:
     """Quadrature gives g and T at the point. Their derivatives come from the formulas that this checks."""
     symbols = list(space.domains)
     entries = [compile_mpmath(sp.flatten(f.to_sympy().tolist()), symbols) for f in (metric, cubic) if f]
@@ -85,16 +87,27 @@ def _of_several_variables(moments: Moments, space: Space, metric: Formula, cubic
         with mpmath.workprec(mpmath.mp.prec if metric.closed_form else QUADRATURE_BITS):
             return _array(entries[0](*at), 2), _array(entries[1](*at), 3) if cubic else None
 
+    kernels, _ = independent_factors(density)
+    # No grid spans many variables, but the cumulants of independent groups add up.
+    is_split = len(kernels) > 1 and len(density.variables) > MOST_ON_ONE_GRID
+    groups = [Moments(group, space, cubic is not None) for group in (kernels if is_split else [density])]
+
     def jet(point: Point) -> Jet:
-        try:
-            g, t = moments.on_grid(_numbers(point, symbols))
-        except MathError:
-            if sum(not domain.integer for domain in moments.density.variables.values()) > 2:
-                raise
-            g, t = moments.adaptive(_numbers(point, symbols), 30)
+        metrics, cubics = zip(*(_of_group(moments, _numbers(point, symbols)) for moments in groups))
+        g, t = sum(metrics), sum(cubics) if cubic else None
         return replace(_stencil(derived, space, QUADRATURE_STEP)(point), g=g, t=t)
 
     return Reference(jet, "quadrature", "differences of g and T", 2e-6)
+
+
+def _of_group(moments: Moments, values: Sequence[Number]) -> Tensors:
+    domains = moments.density.variables.values()
+    try:
+        return moments.adaptive(values, 40) if len(domains) == 1 else moments.on_grid(values)
+    except MathError:
+        if len(domains) == 1 or sum(not domain.integer for domain in domains) > 2:
+            raise
+        return moments.adaptive(values, 30)
 
 
 def _finite_sums(law: Outcomes, space: Space) -> Callable[[Sequence[Number]], Tensors]:

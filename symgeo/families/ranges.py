@@ -1,0 +1,28 @@
+"""Whether new coordinates stay within the family that they are a map into."""
+
+from symgeo.core.declarations import Images
+from symgeo.core.errors import MathError
+from symgeo.core.space import Space
+from symgeo.families.carrier import margin_at
+from symgeo.families.densities.validity import place_of_negative
+from symgeo.families.model import Model
+
+POINTS_FOR_REALITY = 12
+
+
+def check_range(model: Model, images: Images, ambient: Space) -> None:
+    """Refuse a map that leaves the space which it should land in."""
+    field = model.new_field(images.values())
+    for symbol, image in images.items():
+        if not all(value.is_finite() for value in field.probe.values(field(image), POINTS_FOR_REALITY)):
+            raise MathError(f"{symbol} = {image} is not real on all of the new domains; narrow them")
+    for relation in ambient.inequalities:
+        margin = margin_at(field, relation, images)
+        strict = relation.rel_op in ("<", ">")
+        if margin is not None and (
+            place_of_negative(margin, "the new coordinates stay in the family") or (strict and margin.vanishes())
+        ):
+            given = ", ".join(f"{s} = {image}" for s, image in images.items() if relation.has(s))
+            raise MathError(
+                f"{relation} must hold, but with {given} it does not on all of the new domains; narrow them"
+            )
