@@ -58,6 +58,7 @@ def test_extreme_arguments(expr, points):
         (sp.log(x), 0, -np.inf),
         (sp.exp(x), 1e4, np.inf),
         (sp.exp(x), -1e30, 0),
+        (sp.sqrt(1 - sp.tanh(x) ** 2), 1e5, 0),
         (1 / x**2, 0, np.nan),
         (sp.Abs(x) / x, 0, np.nan),
         (sp.Piecewise((1 / x, x > 0), (3, True)), 0, 3),

@@ -106,6 +106,15 @@ def _apply(function: Any, *balls: _Ball) -> _Ball:
         return _Ball("NaN") if any(radii) else _singular()
 
 
+def _root(ball: _Ball) -> _Ball:
+    """A root of what cancels may be known to underflow long before its own digits are."""
+    if ball.radius and abs(ball.value) <= ball.radius * 1000:
+        return _Ball(0, (abs(ball.value) + ball.radius).sqrt())
+    if ball.value <= 0:
+        return _Ball("NaN") if ball.value else ball
+    return ball.rounded(lambda x, _: x.sqrt(), ball.value, ball.value, ball.radius / ball.value.sqrt())
+
+
 def _first_case(*values_and_tests: _Ball) -> _Ball:
     """A test is positive where it holds."""
     for value, test in zip(values_and_tests[::2], values_and_tests[1::2]):
@@ -121,7 +130,8 @@ def _is_settled(entries: dict, unit: float) -> bool:
         if len(index) == 2 and index[0] != index[1]:
             first, second = (entries.get((i, i), _Ball(0)).value for i in index)
             size = max(size, abs(first * second).sqrt())
-        if ball.value.is_nan() or not (ball.radius.is_finite() and ball.radius * 10**11 <= size):
+        is_sure = ball.radius * 10**11 <= size or abs(ball.value) - ball.radius > Decimal("1e309")
+        if ball.value.is_nan() or not (ball.radius.is_finite() and is_sure):
             return False
     return True
 

@@ -111,7 +111,7 @@ class _Writer:
     def _power(self, base: sp.Expr, exponent: sp.Expr) -> str:
         if not (exponent.is_Rational and exponent.q <= 2 and exponent != 0):
             return f"_apply(_big_power, {self.code(base)}, {self.code(exponent)})"
-        root = self.code(base) if exponent.q == 1 else f"_apply(_big_sqrt, {self.code(base)})"
+        root = self.code(base) if exponent.q == 1 else f"_root({self.code(base)})"
         power = root if abs(exponent.p) == 1 else f"({root} ** {abs(exponent.p)})"
         return power if exponent > 0 else f"(_Ball(1) / {power})"
 

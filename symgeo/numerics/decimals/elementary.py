@@ -18,10 +18,6 @@ def _big_log(x: Decimal) -> Decimal:
     return x.ln()
 
 
-def _big_sqrt(x: Decimal) -> Decimal:
-    return x.sqrt()
-
-
 def _big_power(x: Decimal, y: Decimal) -> Decimal:
     if not x:
         return x if y > 0 else 1 / x if y else Decimal(1)

@@ -83,7 +83,7 @@ def _big_loggamma(x: Decimal) -> Decimal:
 
 def _zeta_terms(s: Decimal, a: Decimal) -> list:
     """By Euler and Maclaurin. At s = 1 the pole is left out, which leaves minus the digamma function."""
-    if s > 4 * _precision() * max(a, 1) and a > 0:
+    if s > 4 * _precision() * max(a, Decimal(1)) and a > 0:
         return [_big_power(a + k, -s) for k in range(3)]
     steps = _steps_to(_precision() + abs(s), a)
     far = a + steps
@@ -106,7 +106,7 @@ def _big_polygamma(order: Decimal, x: Decimal) -> Decimal:
 
 
 def _big_euler() -> Decimal:
-    return sum(_zeta_terms(Decimal(1), Decimal(1)))
+    return -_big_polygamma(Decimal(0), Decimal(1))
 
 
 def _big_harmonic(n: Decimal, s: Decimal = Decimal(1)) -> Decimal:
@@ -123,11 +123,11 @@ def _big_lerch(z: Decimal, s: Decimal, a: Decimal) -> Decimal:
         raise ArithmeticError
     if abs(z) < Decimal("0.3") and s > -5:
         count = _steps_to(0, a) + 20 + int(-(_precision() + 20) / abs(z).log10())
-        return sum(_big_power(z, Decimal(k)) * _big_power(a + k, -s) for k in range(count))
+        return sum((_big_power(z, Decimal(k)) * _big_power(a + k, -s) for k in range(count)), Decimal(0))
     skipped = _steps_to(1, a)
-    head, a, kernel = sum(z**k * _big_power(a + k, -s) for k in range(skipped)), a + skipped, [0, Decimal(1)]
+    head, a, kernel = sum(z**k * _big_power(a + k, -s) for k in range(skipped)), a + skipped, [Decimal(0), Decimal(1)]
     while s < 1:
-        pairs = enumerate(zip([*kernel, 0], [0, *kernel]))
+        pairs = enumerate(zip([*kernel, Decimal(0)], [Decimal(0), *kernel]))
         kernel, s = [(a - k) * own + (k - 1) * lower for k, (own, lower) in pairs], s + 1
 
     def integrand(t: Decimal, log: Decimal) -> Decimal:
@@ -158,7 +158,7 @@ def _lower_gamma_series(a: Decimal, x: Decimal) -> Decimal:
 
 
 def _big_uppergamma(a: Decimal, x: Decimal) -> Decimal:
-    if x > max(a + 1, _precision() // 3) or (a < -_precision() and x > 0):
+    if (x > a + 1 and 3 * x > _precision()) or (a < -_precision() and x > 0):
         # Legendre's continued fraction, by Lentz's method.
         b = x + 1 - a
         c, d, value = Decimal("Infinity"), 1 / b, 1 / b
@@ -178,7 +178,7 @@ def _big_uppergamma(a: Decimal, x: Decimal) -> Decimal:
 
 
 def _big_lowergamma(a: Decimal, x: Decimal) -> Decimal:
-    return _big_gamma(a) - _big_uppergamma(a, x) if x > max(a + 1, _precision()) else _lower_gamma_series(a, x)
+    return _big_gamma(a) - _big_uppergamma(a, x) if x > a + 1 and x > _precision() else _lower_gamma_series(a, x)
 
 
 def _big_expint(order: Decimal, x: Decimal) -> Decimal:

@@ -91,7 +91,7 @@ def _terms_at_one(upper: list, lower: list) -> list:
 
     ratio, residual = ([Decimal(i == 0) for i in range(length + 1)] for _ in range(2))
     for a in (*upper, 1):
-        ratio = [now + a * before for now, before in zip(ratio, [0, *ratio])]
+        ratio = [now + a * before for now, before in zip(ratio, [Decimal(0), *ratio])]
     for b in lower:
         ratio = divided(ratio, b)
     last = terms.pop()

@@ -61,7 +61,7 @@ class PreciseDensity:
 
     def _rows(self, function: Checked, point: Array, values: Array, unit: float) -> Array:
         inside = self._within(point, *values).all(axis=0)
-        results = np.full((*function.formula.shape, len(inside)), -np.inf)
+        results = np.full((*function.formula.shape, values.shape[1]), -np.inf)
         results[:, inside] = function(*point, *values[:, inside], tolerance=TOLERANCE, unit=unit).T
         return results
 
