@@ -12,7 +12,7 @@ from symgeo.numerics.doubles.stable import AtLeast, Expm1, GammaSign, Log1p, Sca
 
 HALF = sp.S.Half
 # The asymptotic series below reach the last bit from these arguments on.
-POLYGAMMA_FAR, BESSEL_FAR = 16, 25
+POLYGAMMA_FAR, BESSEL_FAR = 10, 25
 LARGEST_BESSEL_ORDER, LARGEST_POLYGAMMA_ORDER = 6, 8
 
 
@@ -37,7 +37,10 @@ def _polygamma(n: sp.Expr, x: sp.Expr) -> sp.Expr | None:
         return None
     angle = sp.Dummy()
     poles = sp.pi ** (n + 1) * sp.cot(angle).diff(angle, n).xreplace({angle: sp.pi * _off_whole(x)})
-    return _cases((RightPolygamma(n, x), x > 0), ((-1) ** n * RightPolygamma(n, 1 - x) - poles, True))
+    # The series is written once for both sides, since compiling it is what takes the time.
+    right = RightPolygamma(n, _cases((x, x > 0), (1 - x, True)))
+    sign = _cases((1, x > 0), (-1, True)) if n.is_odd else 1
+    return sp.Add(sp.Mul(sign, right, evaluate=False), _cases((0, x > 0), (-poles, True)), evaluate=False)
 
 
 def _right_polygamma(n: sp.Expr, x: sp.Expr) -> sp.Expr:
