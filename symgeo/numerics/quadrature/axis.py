@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, reduce
 from itertools import pairwise, starmap
-from typing import NamedTuple
 
 import sympy as sp
 from flint import acb, arb, ctx
@@ -18,6 +17,7 @@ from symgeo.numerics.quadrature.arithmetics import Analytic, Samples
 from symgeo.numerics.quadrature.charts import Chart, Place, fixed, per_precision
 from symgeo.numerics.quadrature.gauss import integrate_analytic
 from symgeo.numerics.quadrature.landmarks import Curve, Peak
+from symgeo.numerics.quadrature.limits import Limit, by_limits
 from symgeo.numerics.quadrature.summation import SHORT, End, add_up, nearest, summate
 from symgeo.numerics.quadrature.tally import Integrand, Row, Tally, Unsettled
 from symgeo.numerics.quadrature.trapezoid import integrate
@@ -29,13 +29,6 @@ SURVEY_BITS = 160
 INNER_BITS = 6
 
 
-class Limit(NamedTuple):
-    variable: sp.Symbol
-    lower: sp.Expr
-    upper: sp.Expr
-    integer: bool
-
-
 class Axis:
     """The outermost variable of a batch; `inner` takes care of the others."""
 
@@ -45,7 +38,8 @@ class Axis:
         self.bounds = Samples().compile([lower, upper], symbols)
         self.inner = Axis(integrands, self.rest, [*symbols, self.x]) if self.rest else None
         self.products = [] if self.rest else _shared_products(integrands)
-        self.values = self._sliced(self.products, Samples())
+        self.compound = None if self.rest else _Compound.of(self.products, self.x, symbols)
+        self.values = self._sliced([] if self.compound else self.products, Samples())
 
     def estimate(self, arguments: Row, goal: int, budget: Iterator[int]) -> Row:
         bounds = per_precision(lambda: self.bounds(*arguments))
@@ -53,12 +47,12 @@ class Axis:
         if any(bound.is_nan() or not bound.rad().is_finite() for bound in bounds()):
             raise Unsettled("has a limit that is not a real number")
         integrand = self._integrand(arguments, goal + INNER_BITS, budget)
-        tally = Tally(goal, len(self.integrands), nested=self.inner is not None)
+        tally = Tally(goal, len(self.integrands), nested=bool(self.inner or self.compound))
         if self.integer:
             return self._sum(integrand, _whole(lower(), 1), _whole(upper(), -1), arguments, tally, budget)
         if not (lower() < upper() or lower() > upper()):
             return [arb(0)] * len(self.integrands)
-        if not self.inner and lower().is_finite() and upper().is_finite():
+        if not (self.inner or self.compound) and lower().is_finite() and upper().is_finite():
             bound = self.analytic.bound([acb(argument) for argument in arguments])
             if proved := integrate_analytic(integrand, bound, lower(), upper(), tally):
                 return proved
@@ -77,6 +71,8 @@ class Axis:
     def _integrand(self, arguments: Row, goal: int, budget: Iterator[int]) -> Integrand:
         if inner := self.inner:
             return lambda x: inner.estimate([*arguments, x], goal, budget)
+        if compound := self.compound:
+            return lambda x: compound.estimate([*arguments, x], goal, budget)
         values = self.values.bound(arguments)
 
         def integrand(x: Ball) -> Row:
@@ -99,13 +95,19 @@ class Axis:
         """What vanishes at a kink or at a branch point, and whether it is a kink."""
         kinks = _on_edges(landmarks.switches(self.nodes), self.rest, self.x)
         bases = _on_edges(landmarks.singular_bases(self.nodes), self.rest, self.x)
+        bases = [base for base in bases if not self._holds_integral(base)]
         return [(self._sliced([switch], _Switches()), switch in kinks) for switch in dict.fromkeys(kinks + bases)]
 
     @cached_property
     def humps(self) -> list["_Sliced"]:
         """Their logarithms, which neither overflow nor underflow."""
         humps = (reduce(_through_middle, reversed(self.rest), h) for h in landmarks.humps(self.nodes, self.integrands))
-        return [self._sliced([expanded_log(hump, {}, unsigned=False)], _Heights()) for hump in dict.fromkeys(humps)]
+        plain = (hump for hump in dict.fromkeys(humps) if not self._holds_integral(hump))
+        return [self._sliced([expanded_log(hump, {}, unsigned=False)], _Heights()) for hump in plain]
+
+    def _holds_integral(self, expr: sp.Expr) -> bool:
+        """Whether each value costs a quadrature. Such a part is surveyed only roughly, as inner integrals are."""
+        return self.compound is not None and expr.has(*self.compound.integrals)
 
     def _sliced(self, expressions: list[sp.Expr], arithmetic: Arithmetic) -> "_Sliced":
         return _Sliced(expressions, self.x, self.symbols, arithmetic)
@@ -113,7 +115,7 @@ class Axis:
     def _survey(self, chart: Chart, arguments: Row, budget: Iterator[int]) -> tuple[list[Place], list[Peak]]:
         """The ends and the kinks between them, in order, and the peaks."""
         humps = [hump.curve(arguments) for hump in self.humps]
-        marginals = [self._marginal(arguments, budget)] if self.inner else []
+        marginals = [self._marginal(arguments, budget)] if self.inner or self.compound else []
         with ctx.workprec(max(ctx.prec, SURVEY_BITS)):
             cuts = [chart.lower, chart.upper]
             places = landmarks.grid(chart) if self.switches else []
@@ -140,6 +142,31 @@ class Axis:
                 return arb.nan()
 
         return marginal
+
+
+class _Compound:
+    """Integrands that are functions of integrals, as the score of a mixture is. Those share their nodes too."""
+
+    def __init__(self, integrands: list[sp.Expr], integrals: list[sp.Expr], symbols: list[sp.Symbol]) -> None:
+        groups = by_limits(integrals)
+        self.integrals = {integral: sp.Dummy() for group in groups.values() for integral in group}
+        self._axes = [Axis(list(group.values()), list(limits), symbols) for limits, group in groups.items()]
+        outer = [integrand.xreplace(self.integrals) for integrand in integrands]
+        self._function = Samples().compile(outer, [*symbols, *self.integrals.values()])
+
+    @classmethod
+    def of(cls, integrands: list[sp.Expr], x: sp.Symbol, symbols: list[sp.Symbol]) -> "_Compound | None":
+        """None if there is no such integral, or if one is within a case, where it may have no value."""
+        nodes = landmarks.parts(integrands, x)
+        integrals = [node for node in nodes if isinstance(node, sp.Integral)]
+        guards = (node for node in nodes if isinstance(node, LAZY) and not isinstance(node, sp.Integral))
+        if not integrals or any(guard.has(sp.Integral) for guard in guards):
+            return None
+        return cls(integrands, integrals, [*symbols, x])
+
+    def estimate(self, arguments: Row, goal: int, budget: Iterator[int]) -> Row:
+        inner = [value for axis in self._axes for value in axis.estimate(arguments, goal, budget)]
+        return self._function(*arguments, *inner)
 
 
 class _Switches(Samples, Enclosures):

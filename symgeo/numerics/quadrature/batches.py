@@ -1,6 +1,5 @@
 """SymPy's integrals and sums as functions. Those with the same limits share their nodes and sub-expressions."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import mpmath
@@ -10,8 +9,9 @@ from flint import ctx
 from symgeo.core.errors import MathError
 from symgeo.numerics.balls import Ball, log2_of, middle, to_ball
 from symgeo.numerics.compiled import Number, compile_mpmath
-from symgeo.numerics.quadrature.axis import Axis, Limit
+from symgeo.numerics.quadrature.axis import Axis
 from symgeo.numerics.quadrature.charts import fixed
+from symgeo.numerics.quadrature.limits import Limit, by_limits
 from symgeo.numerics.quadrature.tally import GUARD_BITS, Row, Tally, Unsettled, rounded_up
 from symgeo.numerics.quadrature.trapezoid import integrate
 
@@ -44,10 +44,7 @@ def compile_estimates(
 
     The goal is relative to the size of what is added up, and not to the result, which may cancel.
     """
-    groups: dict[tuple[Limit, ...], dict[sp.Expr, sp.Expr]] = defaultdict(dict)
-    for integral in integrals:
-        integrand, limits = _unwrapped(integral)
-        groups[limits][integral] = integrand
+    groups = by_limits(integrals)
     batches = [(list(group), _Batch(list(group.values()), limits, symbols)) for limits, group in groups.items()]
 
     def estimate(arguments: Sequence[Number], goal: int) -> Row:
@@ -67,16 +64,6 @@ def integrate_function(function: Callable[[Ball], Ball], lower: Ball, upper: Bal
             return integrate(lambda x: [function(x)], [fixed(lower), fixed(upper)], [], tally)[0]
     except Unsettled as failure:
         raise MathError(f"the integral {failure}") from None
-
-
-def _unwrapped(node: sp.Expr) -> tuple[sp.Expr, tuple[Limit, ...]]:
-    """The innermost integrand, and the limits from the outermost inward."""
-    if not isinstance(node, sp.Integral | sp.Sum):
-        return node, ()
-    if any(len(limit) != 3 for limit in node.limits):
-        raise MathError(f"{node} has no numerical value; give the integral both its limits")
-    integrand, inner = _unwrapped(node.function)
-    return integrand, (*(Limit(x, a, b, isinstance(node, sp.Sum)) for x, a, b in reversed(node.limits)), *inner)
 
 
 class _Batch:
