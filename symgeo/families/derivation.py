@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.algebra.linear import row_reduce
 from symgeo.core.assumptions import Ledger, as_text
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
@@ -59,8 +60,19 @@ class Derivation:
         letters = self.repetition.letters(self.model.names)
         return CopiesGeometry(self.structure, self.repetition.own, self.repetition.count, letters)
 
+    @cached_property
+    def is_one_row(self) -> bool:
+        """Whether the metric is that of a row with covariates, and singular: only a sum over rows has an inverse."""
+        if not self.model.covariates or self.repetition:
+            return False
+        metric, span = self.structure.metric, range(len(self.model.space.coordinates))
+        with self.ledger.opened():
+            return len(row_reduce([[metric[i, j] for j in span] for i in span], len(span)).rows) < len(span)
+
     @property
     def standard_quantities(self) -> tuple[str, ...]:
+        if self.is_one_row:
+            return ("metric", "amari_chentsov")
         return tuple(name for name in STANDARD if self.model.source.has_cubic or not QUANTITIES[name].needs_cubic)
 
     def formula(self, quantity: str, alpha: Any = None) -> Formula:

@@ -24,7 +24,8 @@ def build_report(derivation: Derivation, only: Iterable[str] | None = None, **op
 def code_report(derivation: Derivation) -> Report:
     """What the format `python` is written from."""
     structure = derivation.geometry.structure
-    formulas = {name: derivation.formula(name) for name in ("metric", "inverse_metric", "volume_element")}
+    names = ["metric"] if derivation.is_one_row else ["metric", "inverse_metric", "volume_element"]
+    formulas = {name: derivation.formula(name) for name in names}
     report = Report(derivation.model, log_normalizer=structure.log_normalizer())
     return _extended(report, formulas)
 

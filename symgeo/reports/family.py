@@ -24,8 +24,10 @@ def family_section(model: Model, numbered: bool) -> Section:
     space = model.space
     opening = "Coordinates, numbered from 1: " if numbered else "Coordinates: "
     sentences = [listing(opening, space.coordinates)]
-    if space.constants:
-        sentences.append(listing(" Constants: ", space.constants))
+    if constants := [constant for constant in space.constants if constant not in model.covariates]:
+        sentences.append(listing(" Constants: ", constants))
+    if model.covariates:
+        sentences.append(listing(" Covariates: ", model.covariates))
     bounded = {symbol: d for symbol, d in space.domains.items() if d.integer or d.inequalities(symbol)}
     if bounded or space.assume:
         sentences.append(_ranges(" Domain: ", bounded, space.assume))

@@ -58,7 +58,8 @@ class Module:
         self.point = ", ".join(self._names(self.parameters))
 
     def source(self) -> str:
-        functions = [self._in_domain(), *self._routines(), self._natural_gradient()]
+        functions = [self._in_domain(), *self._routines()]
+        functions += [self._natural_gradient()] if self.family.has_inverse else []
         functions += [source for _, source in self.code.integrands.values()]
         body = "\n\n\n".join([*functions, *_helpers("\n".join(functions))])
         imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}[.,()\n]", body)]

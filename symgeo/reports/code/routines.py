@@ -49,6 +49,8 @@ class Family:
         self.space, self.density = report.model.space, report.model.source.observed(report.model)
         self.variables = dict(self.density.variables) if self.density else {}
         self.parameters = [*self.space.coordinates, *self.space.constants]
+        # The information of one row with covariates has none.
+        self.has_inverse = "inverse_metric" in self.formulas
         self.domains = {**self.space.domains, **self.variables}
         self.in_domain = [*self.space.inequalities, *_whole(self.space.domains)]
 
@@ -57,8 +59,9 @@ class Family:
         if (potential := self.model.declaration.log_partition) is not None:
             yield replace(self._routine("potential", Formula((), {(): potential})), is_logarithm=True)
         yield self._routine("metric", self._short(self.formulas["metric"]))
-        yield self._routine("inverse_metric", self._short(self.formulas["inverse_metric"]))
-        yield self._routine("jeffreys_prior", self._short(self.formulas["volume_element"]))
+        if self.has_inverse:
+            yield self._routine("inverse_metric", self._short(self.formulas["inverse_metric"]))
+            yield self._routine("jeffreys_prior", self._short(self.formulas["volume_element"]))
 
     def log_jeffreys_prior(self) -> Routine:
         prior = self._short(self.formulas["volume_element"])

@@ -8,12 +8,24 @@ from symgeo.core.quantities import QUANTITIES, STANDARD, TOPICS
 from symgeo.families.derivation import Derivation
 from symgeo.geometry.duality import dual_coordinates
 from symgeo.reports.report import Report
-from symgeo.reports.section import Section
+from symgeo.reports.section import Section, Sentence
 from symgeo.reports.topics.copies import line_element_section, tensor_section
 from symgeo.reports.topics.duality import dual_section
 from symgeo.reports.topics.matrices import matrix_line_element
 from symgeo.reports.topics.recognition import recognition_section
 from symgeo.reports.topics.singular import singular_section
+
+ONE_ROW = Section(
+    "one_row",
+    "One row",
+    (
+        Sentence(
+            "This is the information of one row, at given covariates. It is singular, so it has no inverse and no "
+            "curvature. The information of a data set is its sum over the rows."
+        ),
+    ),
+    True,
+)
 
 
 def is_section(derivation: Derivation, name: str) -> bool:
@@ -22,6 +34,9 @@ def is_section(derivation: Derivation, name: str) -> bool:
 
 
 def sections(derivation: Derivation, only: Sequence[str] | None, report: Report) -> Iterator[Section]:
+    if only is None and derivation.is_one_row:
+        yield ONE_ROW
+        return
     names = [*STANDARD, "singular_locus", "recognition"] if only is None else only
     for name in names:
         if (

@@ -63,8 +63,9 @@ class R(Target):
     def source(self) -> str:
         in_domain = f".holds({self.all_of(self.family.in_domain)}, .n)"
         functions = [self._function("in_domain", self.family.parameters, [in_domain]), *self.routines()]
+        functions += [self._natural_gradient()] if self.family.has_inverse else []
         facts = "\n".join(f"{name} <- {_literal(value)}" for name, value in self.facts().items())
-        return "\n\n".join([HEADER, facts, *functions, self._natural_gradient(), *self.helpers(), RUNTIME]) + "\n"
+        return "\n\n".join([HEADER, facts, *functions, *self.helpers(), RUNTIME]) + "\n"
 
     def routine(self, routine: Routine) -> str:
         body = self.body(routine)

@@ -50,7 +50,9 @@ class Stan(Target):
         chosen = [routines[name] for name in ("log_density", "metric") if name in routines]
         tests = f"return {self.all_of(self.family.in_domain)};"
         functions = [self._function("int", "in_domain", self.family.parameters, [tests])]
-        functions += map(self.routine, [*chosen, self.family.log_jeffreys_prior()])
+        functions += map(
+            self.routine, [*chosen, self.family.log_jeffreys_prior()] if self.family.has_inverse else chosen
+        )
         facts = [f"// {name}: {value!a}" for name, value in self.facts().items()]
         block = indent("\n\n".join([*self.helpers(), *functions]), "  ")
         return "\n".join([HEADER, *facts, "functions {", block, "}"]) + "\n"
