@@ -9,6 +9,7 @@ import sympy as sp
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Recurrence, negative, positive, upright
 from symgeo.core.functions.expansions import Rest, power_series, rising
+from symgeo.core.functions.scaling import ScaledBesselI, ScaledBesselK, magnitude
 
 
 def _bessel(letter: str, words: str, below: int, above: int, **more: Any) -> Entry:
@@ -131,6 +132,7 @@ ENTRIES = [
         "modified Bessel function of the first kind",
         1,
         1,
+        scaled=lambda n, z: (ScaledBesselI(n, z), magnitude(z)),
         ranges=lambda n, z: [positive(n.is_integer, z), positive(n + 1, z)],
         expansions={
             sp.oo: _far_i,
@@ -148,6 +150,7 @@ ENTRIES = [
         -1,
         -1,
         definition=_elementary_k,
+        scaled=lambda n, z: (ScaledBesselK(n, z), -z),
         expansions={sp.oo: _far_k, 0: _near_k},
         expansions_in_order={sp.oo: _high_order_k, -sp.oo: lambda n, order, z: _high_order_k(n, -order, z)},
         ranges=lambda n, z: [positive(z)],

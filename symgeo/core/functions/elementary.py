@@ -9,6 +9,7 @@ import sympy as sp
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import Entry, Range, negative, positive, upright
 from symgeo.core.functions.expansions import FAR, Expansions, Swing, exactly
+from symgeo.core.functions.scaling import scaled_cosh, scaled_sinh
 
 HUGE_EXPONENT_BITS = 256
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh", "csch": "sinh"}
@@ -125,6 +126,7 @@ ENTRIES = [
         derivatives=lambda x: [sp.exp(x)],
         ranges=lambda x: [positive()],
         scale=sp.exp,
+        scaled=lambda x: (sp.S.One, x),
     ),
     Entry(
         sp.log,
@@ -147,8 +149,8 @@ ENTRIES = [
     _direct("cot", lambda x: -1 - sp.cot(x) ** 2, singularities=lambda x: [sp.sin(x)]),
     _direct("sec", lambda x: sp.tan(x) * sp.sec(x), singularities=lambda x: [sp.cos(x)]),
     _direct("csc", lambda x: -sp.cot(x) * sp.csc(x), singularities=lambda x: [sp.sin(x)]),
-    _direct("sinh", sp.cosh, ranges=odd, scale=_growth),
-    _direct("cosh", sp.sinh, ranges=lambda x: [Range(1, closed=True)], scale=_growth),
+    _direct("sinh", sp.cosh, ranges=odd, scale=_growth, scaled=scaled_sinh),
+    _direct("cosh", sp.sinh, ranges=lambda x: [Range(1, closed=True)], scale=_growth, scaled=scaled_cosh),
     _direct("tanh", lambda x: sp.sech(x) ** 2, ranges=lambda x: odd(x, 1), scale=_growth),
     _direct("coth", lambda x: -1 / sp.sinh(x) ** 2, ranges=odd, singularities=lambda x: [x], scale=_growth),
     _direct("sech", lambda x: -sp.tanh(x) * sp.sech(x), ranges=lambda x: [positive(), Range(0, 1, closed=True)]),

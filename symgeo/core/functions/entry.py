@@ -92,6 +92,8 @@ class Entry:
     mild: bool = False
     # The helper of numerics/decimals that gives many digits, or a formula in other functions. By default `defined`.
     decimals: str | Callable[..., sp.Expr] | None = None
+    # The value as m and u of m·exp(u), where m neither overflows nor underflows.
+    scaled: Callable[..., tuple[sp.Expr, sp.Expr]] | None = None
     # The relative error of `doubles`.
     accuracy: float = 2e-14
     # What is added to that for large or awkward arguments, as a formula in them.

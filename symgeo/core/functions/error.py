@@ -11,6 +11,7 @@ from symgeo.core.functions.elementary import HUGE_EXPONENT_BITS, odd
 from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, Recurrence, negative, positive, upright
 from symgeo.core.functions.expansions import FAR, Rest, exactly, power_series, rising
 from symgeo.core.functions.gamma import far_upper_gamma, near_upper_gamma
+from symgeo.core.functions.scaling import scaled_erfc
 
 
 def bounded_erfc(x: Any) -> Any:
@@ -114,6 +115,7 @@ ENTRIES = [
         value=bounded_erfc,
         doubles="special.erfc({0})",
         decimals="_big_erfc",
+        scaled=scaled_erfc,
         balls=method("erfc"),
         latex=upright("erfc"),
         derivatives=lambda x: [-_bell(-(x**2))],

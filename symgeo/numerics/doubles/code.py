@@ -5,15 +5,17 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import count
 
 import sympy as sp
 
-from symgeo.core.expressions import Definitions, is_transparent, needed, occurrences, rebuilt
+from symgeo.core.expressions import Definitions, is_transparent, needed, nodes, occurrences, rebuilt
 from symgeo.core.names import GREEK
 from symgeo.core.writing.infix import InfixPrinter
-from symgeo.numerics.doubles.printer import NumpyPrinter
-from symgeo.numerics.doubles.stable import in_stable_form
+from symgeo.numerics.doubles.printer import NumpyPrinter, Select
+from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.stable import Integrand, Shift
 
 # Python's compiler recurses once for each term of a sum.
 MOST_TERMS = 60
@@ -88,17 +90,33 @@ class NumpyCode(Code):
 
     def __init__(self, identifiers: Identifiers) -> None:
         super().__init__(identifiers, NumpyPrinter(self))
-        self.integrands: dict[tuple[sp.Basic, sp.Symbol], tuple[str, str]] = {}
+        self.integrands: dict[Integrand, tuple[str, str]] = {}
 
-    def integrand(self, body: sp.Basic, variable: sp.Symbol) -> tuple[str, list[str]]:
-        """The name of a function of the variable and of the other symbols, and the names of those."""
-        others = sorted(self.identifiers.of(symbol) for symbol in body.free_symbols - {variable})
-        if (body, variable) not in self.integrands:
-            lines, (result,) = self.statements([in_stable_form(body)], {})
-            name = f"_integrand_{len(self.integrands) + 1}"
-            source = function_source(name, [self.identifiers.of(variable), *others], [*lines, f"return {result}"])
-            self.integrands[body, variable] = name, source
-        return self.integrands[body, variable][0], others
+    def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
+        """NumPy works out every case, so the cases may share their parts with the rest."""
+
+        @cache
+        def opened(node: sp.Basic) -> sp.Basic:
+            if isinstance(node, sp.Piecewise):
+                return Select(*(part for value, test in node.args for part in (opened(value), test)), evaluate=False)
+            return rebuilt(node, list(map(opened, node.args))) if is_transparent(node) else node
+
+        return super().statements(list(map(opened, results)), {name: opened(value) for name, value in where.items()})
+
+    def integrand(self, integrand: Integrand) -> tuple[str, list[str]]:
+        """The name of a function of the variable and of the other symbols, and the names of those.
+
+        It gives the mantissa, the exponent, the error of each, and the exponents of the terms of its sums.
+        """
+        variable, *parts = integrand.args
+        others = sorted(map(self.identifiers.of, integrand.free_symbols))
+        if integrand not in self.integrands:
+            errors = map(Rounding({}, {}).bound, parts)
+            terms = [n.exp for n in nodes(parts) if isinstance(n, sp.exp) and n.has(Shift) and n.has(variable)]
+            lines, results = self.statements([*parts, *errors, *sorted(terms, key=str)], {})
+            name, body = f"_integrand_{len(self.integrands) + 1}", [*lines, f"return {', '.join(results)}"]
+            self.integrands[integrand] = name, function_source(name, [self.identifiers.of(variable), *others], body)
+        return self.integrands[integrand][0], others
 
 
 def function_source(name: str, arguments: Sequence[str], lines: Iterable[str]) -> str:

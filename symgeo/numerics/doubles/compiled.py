@@ -8,9 +8,11 @@ import sympy as sp
 
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
+from symgeo.core.space import Domain
 from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
-from symgeo.numerics.doubles.stable import in_stable_form
+from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.stable import in_stable_form, in_stable_forms
 
 Array = np.ndarray
 
@@ -43,6 +45,19 @@ def compile_as_written(
     used = set().union(*(expr.free_symbols for expr in {*results, *where.values()}))
     if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
         raise InputError(f"the formula needs a value for {', '.join(unknown)}")
+    return _executed(*in_stable_forms(results, where), symbols)
+
+
+def compile_bounded(expr: sp.Expr, x: sp.Symbol, domain: Domain) -> Callable[[Array], list[Array]]:
+    """The values of a function of one symbol, and bounds on their errors."""
+    stable = in_stable_form(expr)
+    function = _executed([stable, Rounding({}, {x: domain}).bound(stable)], {}, [x])
+    return np.errstate(all="ignore")(function)
+
+
+def _executed(
+    results: list[sp.Basic], where: dict[sp.Symbol, sp.Expr], symbols: Sequence[sp.Symbol]
+) -> Callable[..., list[Any]]:
     code = NumpyCode(Identifiers(symbols))
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]

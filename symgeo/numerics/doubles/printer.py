@@ -10,7 +10,7 @@ from symgeo.core.errors import InputError
 from symgeo.core.functions import Partial
 from symgeo.core.writing.infix import InfixPrinter
 from symgeo.core.writing.vocabulary import Vocabulary
-from symgeo.numerics.doubles.stable import in_one_exponential
+from symgeo.numerics.doubles.stable import Integrand, Stable, in_stable_form
 
 if TYPE_CHECKING:
     from symgeo.numerics.doubles.code import NumpyCode
@@ -24,6 +24,13 @@ OTHERS = {
     "LogSum": "_log_sum({all})",
     "LogNormalCdf": "special.log_ndtr({})",
     "ScaledBesselI": "special.ive({}, {})",
+    "ScaledBesselK": "special.kve({}, {})",
+    "ScaledErfc": "_scaled_erfc({})",
+    "Shift": "({})",
+    "Truncated": "({})",
+    "Quadrature": "_integral({1}, {0})",
+    "Series": "_sum({1}, {2}, {0})",
+    "Part": "{}[{}]",
     "GammaSign": "special.gammasgn({})",
     "XLogY": "special.xlogy({}, {})",
     "Not": "np.logical_not({})",
@@ -41,6 +48,10 @@ OTHERS = {
     "BooleanFalse": "False",
 }
 FOLDS = {"And": "np.logical_and", "Or": "np.logical_or"}
+
+
+class Select(Stable):
+    """A `Piecewise` as one row of values and tests, in turn."""
 
 
 class NumpyPrinter(InfixPrinter):
@@ -99,7 +110,10 @@ class NumpyPrinter(InfixPrinter):
     _print_Dummy = _print_Symbol
 
     def _print_Piecewise(self, piecewise: sp.Piecewise) -> str:
-        values, tests = (", ".join(map(self._print, column)) for column in zip(*piecewise.args))
+        return self._print(Select(*(part for case in piecewise.args for part in case.args), evaluate=False))
+
+    def _print_Select(self, select: Select) -> str:
+        values, tests = (", ".join(map(self._print, select.args[start::2])) for start in (0, 1))
         return f"np.select([{tests}], [{values}], np.nan)"
 
     def _print_Integral(self, operator: sp.Integral | sp.Sum) -> str:
@@ -107,14 +121,11 @@ class NumpyPrinter(InfixPrinter):
             raise InputError(
                 "a multiple integral or sum remains, and NumPy code has single ones only; --at evaluates it"
             )
-        variable, lower, upper = operator.limits[0]
-        series = isinstance(operator, sp.Sum)
-        name, others = self.code.integrand(
-            in_one_exponential(operator.function) if series else operator.function, variable
-        )
-        return (
-            f"{'_sum' if series else '_integral'}({', '.join([name, self._print(lower), self._print(upper), *others])})"
-        )
+        return f"({self._print(in_stable_form(operator))})"
+
+    def _print_Integrand(self, integrand: Integrand) -> str:
+        name, others = self.code.integrand(integrand)
+        return ", ".join([name, *others])
 
     _print_Sum = _print_Integral
 

@@ -14,11 +14,22 @@ from symgeo.core.expressions import Definitions
 from symgeo.core.functions import Partial
 from symgeo.core.functions.calculus import own_partial
 from symgeo.core.space import Domain
-from symgeo.numerics.doubles.stable import AtLeast, LogSum, Size, Stable
+from symgeo.numerics.doubles.stable import (
+    AtLeast,
+    LogSum,
+    Part,
+    ScaledBesselI,
+    ScaledBesselK,
+    ScaledErfc,
+    Shift,
+    Size,
+    Stable,
+    Truncated,
+)
 
 LAST_BIT = 1.2e-16
-# The relative errors of a rule of quadrature and of a derivative by differences.
-RULE, DIFFERENCES = 1e-12, 1e-10
+# The relative error of a derivative by differences.
+DIFFERENCES = 1e-10
 # What an underflow may lose, after the factors that are no exponentials have had their say.
 UNDERFLOW, SUBNORMAL = 1e-250, 1e-323
 # Of a function's derivative by its order, against its value.
@@ -84,7 +95,7 @@ class Rounding:
             return self._of_call(node, call)
         if isinstance(node, Stable):
             return self._of_stable(node)
-        return Error(RULE if isinstance(node, sp.Integral | sp.Sum) else DIFFERENCES, ZERO, True)
+        return Error(DIFFERENCES, ZERO, True)
 
     def _of_sum(self, terms: tuple[sp.Expr, ...]) -> Error:
         errors, steps = list(map(self._error, terms)), (len(terms) - 1) * LAST_BIT
@@ -170,6 +181,14 @@ class Rounding:
         return Error(relative, _sum(parts), bool(node.free_symbols) and not entry.mild)
 
     def _of_stable(self, node: Stable) -> Error:
+        if isinstance(node, Shift):
+            return Error()
+        if isinstance(node, Part):
+            return Error(LAST_BIT, Part(node.args[0], 2))
+        if isinstance(node, Truncated):
+            return Error(0.0, _sum([self.bound(node.args[0]), node.args[1]]))
+        if node.response and (inner := self._error(node.args[-1])).absolute is ZERO:
+            return Error(node.accuracy + node.response * inner.relative)
         parts = []
         for place, argument in enumerate(node.args):
             bound = self.bound(argument)
@@ -178,7 +197,10 @@ class Rounding:
                 bound = _sum([bound, _times(_number(4 * LAST_BIT), self._size(argument))])
             if bound is not ZERO and not (slope := own_partial(node, place)).has(sp.Derivative):
                 parts.append(_times(Size(slope), bound))
-        return Error(node.accuracy, _sum(parts))
+            elif bound is not ZERO and isinstance(node, ScaledBesselI | ScaledBesselK):
+                parts.append(_times(_number(RESPONSE_TO_ORDER), self._size(node), bound))
+        # A scaled Bessel function of a high order still underflows.
+        return Error(node.accuracy, _sum(parts), isinstance(node, ScaledBesselI) and not node.args[0].is_Number)
 
     def _new_sign(self, node: sp.Expr) -> int:
         """±1 if the formula and the domains plainly show that it is never of the other sign, and otherwise 0."""
@@ -203,7 +225,10 @@ class Rounding:
                         return 1
                     if sp.sympify(known.upper).is_extended_nonpositive:
                         return -1
-        return int(isinstance(node, Size | AtLeast))
+        return int(
+            isinstance(node, Size | ScaledErfc | ScaledBesselK)
+            or (isinstance(node, AtLeast) and 1 in map(self._sign, node.args))
+        )
 
 
 def _is_power_of_two(number: sp.Rational) -> bool:

@@ -65,6 +65,10 @@ def _log_sum(*weights_and_exponents: Any) -> Any:
     return largest + np.log(sum(c * np.exp(u - largest) for c, u in zip(weights, exponents)))
 
 
+def _scaled_erfc(x: Any) -> Any:
+    return np.where(x > 0, special.erfcx(np.abs(x)), special.erfc(np.minimum(x, 0)))
+
+
 def _real_part(z: Any) -> Any:
     """NaN where the number is not real."""
     return np.where(np.abs(np.imag(z)) <= 1e-14 * np.abs(z), np.real(z), np.nan)
@@ -252,43 +256,115 @@ def _rule(lower: Any, upper: Any, t: Any, step: float, centre: Any = 0.0, width:
     return u, du
 
 
-@np.vectorize(otypes=[float], excluded=[0])
-def _integral(integrand: Any, lower: float, upper: float, *arguments: float) -> float:
-    """By the double-exponential rule. It starts dense, because an adaptive rule can miss a distant peak altogether."""
-    if lower > upper:
-        return -_integral(integrand, upper, lower, *arguments)
-    for count in (2**13, 2**16, 2**20):
-        is_bounded = np.isfinite(lower) and np.isfinite(upper)
-        t, step = np.linspace(-6, 6, count, retstep=True)
-        x, weights = _rule(lower, upper, t, step, width=np.pi if is_bounded else np.pi / 2)
-        if np.isinf(lower) and np.isinf(upper):
-            x, weights = np.sinh(x), np.cosh(x) * weights
-        terms = integrand(x, *_floats(*arguments)) * weights
-        # Far out the integrand may overflow to NaN. That does no harm if it had died away by then.
-        lost = np.pad(~np.isfinite(terms), 1, constant_values=True)
-        terms[lost[1:-1]] = 0
-        error = abs(terms[::2].sum() - terms[1::2].sum()) + np.abs(terms[lost[:-2] | lost[2:]]).sum() / step
-        if error < 1e-9 * np.abs(terms).sum() or not (terms.any() or lost.all() or count < 2**20):
-            return terms.sum()
-    warnings.warn("an integral did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
-    return np.nan
+def _sampled(integrand: Any, x: np.ndarray) -> tuple[Any, Any, Any, float, list]:
+    """Values and their errors in units of exp(scale), where they are lost, the scale, and logarithms to watch."""
+    mantissa, exponent, error, drift, *terms = np.broadcast_arrays(*integrand(x), x)[:-1]
+    mantissa = _real_part(mantissa) if np.iscomplexobj(mantissa) else mantissa
+    level = exponent + np.log(np.abs(mantissa) + error)
+    vanishes = (exponent == -np.inf) & np.isfinite(mantissa) | (level + drift == -np.inf)
+    # A value with no digit left still counts as small, if its exponent is far more negative than it is wrong.
+    lost = ~vanishes & ~(np.isfinite(level) & (drift < 1 + 1e-9 * np.maximum(-level, 0)))
+    level = np.where(lost | vanishes, -np.inf, level)
+    scale = level.max() if np.isfinite(level.max()) else 0.0
+    size = np.exp(level - scale)
+    values = np.where(size > 0, mantissa / (np.abs(mantissa) + error) * size, 0)
+    drift = drift + 2e-16 * (np.abs(level) + 2)
+    errors = np.where(size > 0, size * (error / (np.abs(mantissa) + error) + drift), 0)
+    return values, errors, lost, scale, [level - scale, *(np.where(size > 1e-200, term, np.nan) for term in terms)]
 
 
-@np.vectorize(otypes=[float], excluded=[0])
-def _sum(term: Any, lower: float, upper: float, *arguments: float) -> float:
-    """In blocks that double, outwards from a finite end or from zero, until a whole block adds nothing."""
-    centre = lower if np.isfinite(lower) else upper if np.isfinite(upper) else 0
-    total, size, start = 0.0, 0.0, 0
-    for stop in 2 ** np.arange(10, 23):
-        steps = np.arange(start, stop)
-        k = centre + np.concatenate([steps, -1 - steps]).astype(float)
-        k = k[(lower <= k) & (k <= upper)]
-        terms = np.broadcast_to(term(k, *_floats(*arguments)), k.shape)
-        total, size, start = total + terms.sum(), size + np.abs(terms).sum(), int(stop)
-        if not k.size or np.abs(terms).sum() < 1e-13 * size:
-            return total
-    warnings.warn("a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
-    return np.nan
+def _hides_peak(level: np.ndarray) -> np.ndarray:
+    """Where a logarithm has a maximum so sharp that it may reach above -40 between the samples."""
+    padded = np.pad(np.where(np.isfinite(level), level, np.nan), 1, constant_values=np.nan)
+    left, right = level - padded[:-2], level - padded[2:]
+    fall = np.fmax(left, right)
+    return ~(left <= 0) & ~(right < 0) & (fall > 2) & (level + 10 * fall > -40)
+
+
+def _adapted(integrand: Any, upper: float) -> tuple[float, float, float, float, Any]:
+    """From minus infinity: the mantissa, exponent and error, the integral of the size, and the panels that count.
+
+    The rule is Clenshaw-Curtis. A panel is split if its last coefficients are not small, or if it may hide a peak.
+    """
+    orders = np.arange(33)
+    nodes = -np.cos(np.pi * orders / 32)
+    transform = np.linalg.inv(np.polynomial.chebyshev.chebvander(nodes, 32))
+    weights = 2 / (1 - orders[::2] ** 2) @ transform[::2]
+    reach = np.concatenate([np.arange(1, 16), 2 ** np.arange(4, 10, 0.5), 4.0 ** np.arange(5, 21)])
+    edges = np.concatenate([-reach[::-1], [0], reach])
+    edges = edges[edges <= upper]
+    for _ in range(40):
+        radii = np.diff(edges) / 2
+        v = (edges[:-1] + radii)[:, None] + radii[:, None] * nodes
+        values, errors, lost, scale, levels = _sampled(integrand, v)
+        size = radii @ (np.abs(values) @ weights)
+        # The nodes are rounded too.
+        noise = radii * (errors @ weights) + 1.2e-16 * np.abs(np.diff(values) * v[:, 1:]).sum(axis=1)
+        truncation = radii * np.abs(values @ transform[-4:].T).sum(axis=1)
+        peaks = np.any([_hides_peak(level[:, :-1].ravel()) for level in levels], axis=0).reshape(-1, 32)
+        hiding = peaks.any(axis=1) | np.append(peaks[1:, 0], False)
+        rough = hiding | (truncation > 2e-16 * size + 4 * noise)
+        if not rough.any() or edges.size > 2000:
+            break
+        edges = np.unique(np.append(edges, edges[:-1][rough, None] + radii[rough, None] * [0.5, 1, 1.5]))
+    # Far out the integrand may be lost. That does no harm if it had died away by then.
+    beyond = np.pad(lost.ravel(), 1, constant_values=(True, upper == np.inf))
+    brink = ((np.abs(values) + errors) * (1 + np.abs(v))).ravel()[beyond[:-2] | beyond[2:]]
+    error = noise.sum() + truncation.sum() + 1e3 * brink.sum()
+    if hiding.any() or (lost.any() and not size):
+        error = np.inf
+    counts = radii * (np.abs(values) @ weights) > 1e-13 * size
+    return radii @ (values @ weights), scale, error, size, (edges[:-1][counts], edges[1:][counts])
+
+
+def _settled(total: float, scale: float, error: float, size: float) -> tuple[float, float, float]:
+    if not error <= 1e-6 * size:
+        warnings.warn("an integral or a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
+        return np.nan, 0.0, np.nan
+    # Nothing at all must not set the scale of a sum that it is part of.
+    return total, scale if size else -1e4, error
+
+
+@np.vectorize(otypes=[float] * 3, excluded=[1])
+def _integral(upper: float, integrand: Any, *arguments: float) -> tuple[float, float, float]:
+    """From minus infinity: a mantissa, an exponent, and the error of the mantissa."""
+    return _settled(*_adapted(lambda v: integrand(v, *_floats(*arguments)), upper)[:4])
+
+
+@np.vectorize(otypes=[float] * 3, excluded=[2])
+def _sum(first: float, last: float, term: Any, *arguments: float) -> tuple[float, float, float]:
+    """A mantissa, an exponent, and the error of the mantissa. Many terms that vary slowly add up to their integral."""
+
+    def terms(k: Any) -> Any:
+        return term(first + k, *_floats(*arguments))
+
+    def remainder(v: Any) -> Any:
+        mantissa, exponent, error, drift, *others = terms(np.exp(v))
+        taken = special.log_ndtr((np.exp(v) - 512) / 32) + v
+        return np.where(v < 4, 0, mantissa), np.where(v < 4, -np.inf, exponent + taken), error, drift, *others
+
+    if not last >= first:
+        return _settled(0, 0, 0 if last < first else np.nan, 0)
+    for count in (2**10, 2**14, 2**18, 2**22):
+        near = np.arange(min(count, np.floor(last - first) + 1))
+        far = np.floor(count * 2 ** np.arange(0, 24, 1 / 8))
+        k = np.append(near, far[far <= last - first])
+        values, errors, lost, scale, (level, *_) = _sampled(terms, k)
+        sizes, is_near = np.abs(values) + errors, k < count
+        beyond = np.pad(lost, 1, constant_values=(False, k.size > near.size))
+        brink = (sizes * (1 + k))[beyond[:-2] | beyond[2:] | ~is_near].sum() + (lost[0] and np.inf)
+        is_whole = not _hides_peak(level)[~is_near].any() and not (lost[:-1] & ~lost[1:])[sizes[1:] > 0].any()
+        if is_whole and brink <= 1e-15 * sizes.sum():
+            return _settled(values[is_near].sum(), scale, errors.sum() + brink, sizes.sum())
+        if count == 2**14 and last == np.inf and not lost[:1024].any():
+            # A smooth window hands the terms over to the integral, which is then their sum to all orders.
+            tail, tail_scale, error, size, (starts, ends) = _adapted(remainder, np.inf)
+            if error < 1e-8 * size and np.all(np.exp(ends) - np.exp(starts) > 16):
+                top = max(scale, tail_scale)
+                window, share = special.ndtr((512 - k) / 32) * np.exp(scale - top), np.exp(tail_scale - top)
+                total, size = window @ values + share * tail, window @ sizes + share * size
+                return _settled(total, top, window @ errors + share * error, size)
+    return _settled(np.nan, 0, np.nan, 0)
 
 
 def _complex_polygamma(order: int, z: Any) -> Any:
@@ -305,7 +381,9 @@ def _complex_polygamma(order: int, z: Any) -> Any:
 def _tricomi(a: Any, b: Any, z: Any) -> Any:
     """2F0(a, b; z) for a > 0 > z, by its integral. SciPy's hyperu loses its digits in places."""
 
-    def integrand(u: Any, a: Any, b: Any, z: Any) -> Any:
-        return np.exp((a - 1) * np.log(u) - u - b * np.log1p(-z * u) - special.gammaln(a))
+    def integrand(v: Any, a: Any, b: Any, z: Any) -> Any:
+        terms = [a * v, -np.exp(v), -b * np.log1p(-z * np.exp(v)), -special.gammaln(a)]
+        return 1.0, sum(terms), 0.0, 2e-16 * sum(map(np.abs, terms))
 
-    return _integral(integrand, 0, np.inf, a, b, z)
+    mantissa, exponent, error = _integral(np.inf, integrand, a, b, z)
+    return np.where(error < 1e-11 * mantissa, mantissa * np.exp(exponent), np.nan)

@@ -10,6 +10,7 @@ from symgeo.core.space import Domain
 from symgeo.numerics.doubles.rounding import Rounding
 from symgeo.numerics.doubles.stable import slope, stabilised, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
+from symgeo.reports.code.expansions import Expansions
 from symgeo.reports.report import Report
 from symgeo.reports.shortening import shortened
 
@@ -52,6 +53,7 @@ class Family:
         # The information of one row with covariates has none.
         self.has_inverse = "inverse_metric" in self.formulas
         self.domains = {**self.space.domains, **self.variables}
+        self.expansions = Expansions(self.domains)
         self.in_domain = [*self.space.inequalities, *_whole(self.space.domains)]
 
     def routines(self) -> Iterator[Routine]:
@@ -98,7 +100,7 @@ class Family:
         yield replace(self._routine("score", gradient(log), gradient(stable)), **row)  # type: ignore[arg-type]
 
     def _routine(self, name: str, exact: Formula, prepared: Formula | None = None) -> Routine:
-        stable = stabilised(prepared or exact)
+        stable = stabilised(self.expansions.within(prepared or exact))
         rounding = Rounding(dict(stable.where), self.domains)
         bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
         return Routine(name, self.parameters, exact, stable, {i: bound for i, bound in bounds.items() if bound != 0})

@@ -1,0 +1,54 @@
+"""Forms of a formula that floating point can evaluate."""
+
+from symgeo.core.functions.scaling import ScaledBesselI, ScaledBesselK, ScaledErfc, Stable
+from symgeo.numerics.doubles.stable.forms import (
+    in_stable_form,
+    in_stable_forms,
+    slope,
+    stabilised,
+    with_stable_logs,
+    with_zero_log_zero,
+)
+from symgeo.numerics.doubles.stable.nodes import (
+    AtLeast,
+    Expm1,
+    GammaSign,
+    Integrand,
+    Log1p,
+    LogNormalCdf,
+    LogSum,
+    Part,
+    Quadrature,
+    Series,
+    Shift,
+    Size,
+    Truncated,
+    XLogY,
+)
+
+__all__ = [
+    "AtLeast",
+    "Expm1",
+    "GammaSign",
+    "Integrand",
+    "Log1p",
+    "LogNormalCdf",
+    "LogSum",
+    "Part",
+    "Quadrature",
+    "ScaledBesselI",
+    "ScaledBesselK",
+    "ScaledErfc",
+    "Series",
+    "Shift",
+    "Size",
+    "Stable",
+    "Truncated",
+    "XLogY",
+    "in_stable_form",
+    "in_stable_forms",
+    "slope",
+    "stabilised",
+    "with_stable_logs",
+    "with_zero_log_zero",
+]

@@ -1,0 +1,176 @@
+"""Series in place of the parts of a formula that cancel: far out, at an edge, and where they read 0/0.
+
+Only a part in one quantity is expanded, so that what a series leaves out is small whatever the others are.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from math import inf
+from typing import NamedTuple
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from symgeo.algebra.series import Approach, Case, Scale, Undecided
+from symgeo.core.errors import SymgeoError
+from symgeo.core.expressions import Definitions, is_transparent, needed, nodes, rebuilt
+from symgeo.core.formula import Formula
+from symgeo.core.space import Domain, Space
+from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.doubles.compiled import compile_bounded
+from symgeo.numerics.doubles.stable import Size, Truncated
+
+# Terms to work with, of which cancellation takes some; and the budget of one module, in expansions and in nodes.
+ORDERS, FEWEST_TERMS, MOST_EXPANSIONS, LARGEST_PART = (14, 20), 9, 24, 150
+# A part needs a series if its relative error passes this, at one of these distances from a place.
+TOLERABLE, DISTANCES = 1e-10, 2.0 ** -np.arange(1, 21)
+# The error of a series is taken to be this many times its last two terms, and is checked with many digits.
+MARGIN, DIGITS = 4, 120
+
+
+class Place(NamedTuple):
+    """x = end + side·h, or −side/h at infinity, for a small h > 0. With `both`, h has either sign."""
+
+    end: sp.Expr
+    side: int
+    both: bool = False
+
+    def at(self, h: sp.Expr) -> sp.Expr:
+        return -self.side / h if self.end.is_infinite else self.end + self.side * h
+
+    def distance(self, x: sp.Expr) -> sp.Expr:
+        return -self.side / x if self.end.is_infinite else self.side * (x - self.end)
+
+    def within(self, x: sp.Symbol, radius: sp.Rational) -> sp.Basic:
+        if self.end.is_infinite:
+            return sp.Gt(-self.side * x, 1 / radius, evaluate=False)
+        return sp.Lt(sp.Abs(x - self.end), radius, evaluate=False)
+
+
+class Expansions:
+    def __init__(self, domains: Mapping[sp.Symbol, Domain]) -> None:
+        self.domains, self._left = domains, MOST_EXPANSIONS
+        self._branches = cache(self._new_branches)
+
+    def within(self, formula: Formula) -> Formula:
+        """The same formula. A part with series is a `Piecewise` of branches, of which the last is the part."""
+        where: Definitions = {}
+        inlined: Definitions = {}
+
+        @cache
+        def rewritten(node: sp.Expr) -> sp.Expr:
+            if not is_transparent(node) or not node.free_symbols:
+                return node
+            whole = node.xreplace(inlined)
+            if len(whole.free_symbols) == 1 and (branches := self._branches(whole)):
+                return sp.Piecewise(*branches, (node, True), evaluate=False)
+            parts = _grouped(node, inlined) if len(whole.free_symbols) > 1 else node.args
+            changed = [rewritten(part) for part in parts]
+            return node if changed == list(parts) else rebuilt(node, changed)
+
+        for symbol, definition in formula.where:
+            where[symbol] = rewritten(definition)
+            if len((whole := definition.xreplace(inlined)).free_symbols) == 1:
+                inlined[symbol] = whole
+        components = {index: rewritten(entry) for index, entry in formula.components.items()}
+        return replace(formula, components=components, where=tuple(needed(where, components.values()).items()))
+
+    def _new_branches(self, part: sp.Expr) -> list[tuple[sp.Expr, sp.Basic]]:
+        (x,), inside = part.free_symbols, nodes([part])
+        domain = self.domains.get(x, Domain(sp.S.Zero) if x.is_positive else Domain())
+        is_smooth = not part.has(sp.Integral, sp.Sum, sp.Piecewise, sp.Abs, sp.sign, sp.Derivative, sp.I)
+        if not (is_smooth and any(node.is_Add for node in inside) and len(inside) <= LARGEST_PART and self._left):
+            return []
+        try:
+            in_doubles = compile_bounded(part, x, domain)
+        except SymgeoError:
+            return []
+        branches = []
+        for place in _places(part, x, domain):
+            values, bounds = in_doubles(np.array([float(place.at(h)) for h in DISTANCES]))
+            with np.errstate(all="ignore"):
+                errors = np.nan_to_num(bounds / np.abs(values), nan=inf, posinf=inf)
+            if self._left and np.any((errors > TOLERABLE) & (np.abs(values) > 1e-200) & (errors < inf)):
+                self._left -= 1
+                branches += _branch(part, x, place, errors)
+        return branches
+
+
+def _grouped(node: sp.Expr, inlined: Definitions) -> list[sp.Expr]:
+    """The arguments, with the terms or factors that are in one and the same quantity taken together."""
+    if not (node.is_Add or node.is_Mul):
+        return list(node.args)
+    groups: dict[object, list[sp.Expr]] = {}
+    for part in node.args:
+        symbols = part.xreplace(inlined).free_symbols
+        groups.setdefault(symbols.pop() if len(symbols) == 1 else (part,), []).append(part)
+    return [node.func(*group, evaluate=False) for group in groups.values()]
+
+
+def _places(part: sp.Expr, x: sp.Symbol, domain: Domain) -> Iterator[Place]:
+    lower, upper = (end if end.is_number else far for end, far in ((domain.lower, -sp.oo), (domain.upper, sp.oo)))
+    yield from (Place(lower, 1), Place(upper, -1))
+    divisors = (node.base for node in nodes([part]) if node.is_Pow and node.exp.is_negative)
+    roots = {-b.subs(x, 0) / b.diff(x) for b in divisors if b.is_polynomial(x) and b.diff(x).is_Rational and b.has(x)}
+    yield from (Place(root, 1, True) for root in sorted({sp.S.Zero, *roots}) if lower < root < upper)
+
+
+def _branch(part: sp.Expr, x: sp.Symbol, place: Place, errors: np.ndarray) -> list[tuple[sp.Expr, sp.Basic]]:
+    """The series, out to where it is still better than the part, if many digits bear its error out."""
+    h = sp.Dummy("h", positive=True)
+    try:
+        terms = _terms(part, x, place, h)
+        if len(terms) < 4:
+            return []
+        series, rest = _horner(terms[:-2], h), MARGIN * sp.Add(*(abs(c.n(3)) * Size(s) for c, s in terms[-2:]))
+        measured = compile_mpmath([part.xreplace({x: place.at(h)}), series, rest.replace(Size, sp.Abs)], [h])
+        with mpmath.workdps(DIGITS):
+            for distance, error in zip(DISTANCES, errors):
+                _, value, bound = measured(mpmath.mpf(distance))
+                if bound < min(error, TOLERABLE) * abs(value):
+                    break
+            else:
+                return []
+            for step in (1, 0.7, 0.25, *((-1, -0.25) if place.both else ())):
+                exact, value, bound = measured(mpmath.mpf(distance * step))
+                if not abs(exact - value) <= bound + 1e-16 * abs(value):
+                    return []
+    except (Undecided, SymgeoError, ArithmeticError):
+        return []
+    return [(_at(Truncated(series, rest), h, place.distance(x)), place.within(x, sp.Rational(distance)))]
+
+
+def _terms(part: sp.Expr, x: sp.Symbol, place: Place, h: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Coefficients as numbers, each with its function of h."""
+
+    def function(scale: Scale) -> sp.Expr:
+        bases = {1: 1 / h, 2: -sp.log(h)}
+        if not all(base in bases for base, _ in scale.logarithm):
+            raise Undecided
+        return sp.Mul(*(bases[base] ** power.to_sympy() for base, power in scale.logarithm))  # type: ignore[index]
+
+    approach = Approach(Case.whole(Space({})), x, place.end, place.side)
+    for order in ORDERS:
+        series = approach.series(part, order)
+        if len(series.terms) >= FEWEST_TERMS or series.error is None:
+            break
+    terms = [(sp.N(c.to_sympy(), 20, maxn=DIGITS, chop=False), function(scale)) for scale, c in series.terms]
+    if not all(c.is_Number for c, _ in terms):
+        raise Undecided
+    return terms
+
+
+def _horner(terms: list[tuple[sp.Expr, sp.Expr]], h: sp.Symbol) -> sp.Expr:
+    total = terms[-1][0]
+    for (coefficient, scale), (_, following) in reversed(list(zip(terms, terms[1:]))):
+        total = sp.Add(coefficient, sp.Mul(following / scale, total, evaluate=False), evaluate=False)
+    return sp.Mul(terms[0][1], total, evaluate=False)
+
+
+def _at(expr: sp.Expr, h: sp.Symbol, distance: sp.Expr) -> sp.Expr:
+    """Without multiplying out."""
+    if expr == h or (expr.is_Pow and expr.base == h):
+        return expr.xreplace({h: distance})
+    return rebuilt(expr, [_at(part, h, distance) for part in expr.args])
