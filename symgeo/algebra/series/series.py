@@ -32,7 +32,7 @@ class Series:
             scale = case.largest([*bounds, *pending])
             if scale in bounds or len(kept) == self.order:
                 return Series(case, self.order, tuple(kept), scale)
-            pending.remove(scale)
+            pending = [other for other in pending if other is not scale]
             kept.append((scale, collected[scale]))
         return Series(case, self.order, tuple(kept))
 

@@ -20,7 +20,7 @@ class Stable(sp.Function):
 class ScaledErfc(Stable):
     """erfc(x) exp(max(x, 0)²), which is erfcx x for a positive x."""
 
-    accuracy, response = 1.5e-15, 1
+    accuracy, response = 2.5e-15, 1
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         (x,) = self.args

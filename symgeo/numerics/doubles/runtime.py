@@ -317,7 +317,7 @@ def _adapted(integrand: Any, upper: float) -> tuple[float, float, float, float, 
     return radii @ (values @ weights), scale, error, size, (edges[:-1][counts], edges[1:][counts])
 
 
-def _settled(total: float, scale: float, error: float, size: float) -> tuple[float, float, float]:
+def _converged(total: float, scale: float, error: float, size: float) -> tuple[float, float, float]:
     if not error <= 1e-6 * size:
         warnings.warn("an integral or a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
         return np.nan, 0.0, np.nan
@@ -328,7 +328,7 @@ def _settled(total: float, scale: float, error: float, size: float) -> tuple[flo
 @np.vectorize(otypes=[float] * 3, excluded=[1])
 def _integral(upper: float, integrand: Any, *arguments: float) -> tuple[float, float, float]:
     """From minus infinity: a mantissa, an exponent, and the error of the mantissa."""
-    return _settled(*_adapted(lambda v: integrand(v, *_floats(*arguments)), upper)[:4])
+    return _converged(*_adapted(lambda v: integrand(v, *_floats(*arguments)), upper)[:4])
 
 
 @np.vectorize(otypes=[float] * 3, excluded=[2])
@@ -344,7 +344,7 @@ def _sum(first: float, last: float, term: Any, *arguments: float) -> tuple[float
         return np.where(v < 4, 0, mantissa), np.where(v < 4, -np.inf, exponent + taken), error, drift, *others
 
     if not last >= first:
-        return _settled(0, 0, 0 if last < first else np.nan, 0)
+        return _converged(0, 0, 0 if last < first else np.nan, 0)
     for count in (2**10, 2**14, 2**18, 2**22):
         near = np.arange(min(count, np.floor(last - first) + 1))
         far = np.floor(count * 2 ** np.arange(0, 24, 1 / 8))
@@ -355,7 +355,7 @@ def _sum(first: float, last: float, term: Any, *arguments: float) -> tuple[float
         brink = (sizes * (1 + k))[beyond[:-2] | beyond[2:] | ~is_near].sum() + (lost[0] and np.inf)
         is_whole = not _hides_peak(level)[~is_near].any() and not (lost[:-1] & ~lost[1:])[sizes[1:] > 0].any()
         if is_whole and brink <= 1e-15 * sizes.sum():
-            return _settled(values[is_near].sum(), scale, errors.sum() + brink, sizes.sum())
+            return _converged(values[is_near].sum(), scale, errors.sum() + brink, sizes.sum())
         if count == 2**14 and last == np.inf and not lost[:1024].any():
             # A smooth window hands the terms over to the integral, which is then their sum to all orders.
             tail, tail_scale, error, size, (starts, ends) = _adapted(remainder, np.inf)
@@ -363,8 +363,8 @@ def _sum(first: float, last: float, term: Any, *arguments: float) -> tuple[float
                 top = max(scale, tail_scale)
                 window, share = special.ndtr((512 - k) / 32) * np.exp(scale - top), np.exp(tail_scale - top)
                 total, size = window @ values + share * tail, window @ sizes + share * size
-                return _settled(total, top, window @ errors + share * error, size)
-    return _settled(np.nan, 0, np.nan, 0)
+                return _converged(total, top, window @ errors + share * error, size)
+    return _converged(np.nan, 0, np.nan, 0)
 
 
 def _complex_polygamma(order: int, z: Any) -> Any:

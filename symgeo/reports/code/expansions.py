@@ -3,7 +3,7 @@
 Only a part in one quantity is expanded, so that what a series leaves out is small whatever the others are.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from math import inf
@@ -13,6 +13,8 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from symgeo.algebra.element import Element
+from symgeo.algebra.field import Field
 from symgeo.algebra.series import Approach, Case, Scale, Undecided
 from symgeo.core.errors import SymgeoError
 from symgeo.core.expressions import Definitions, is_transparent, needed, nodes, rebuilt
@@ -22,12 +24,12 @@ from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_bounded
 from symgeo.numerics.doubles.stable import Size, Truncated
 
-# Terms to work with, of which cancellation takes some; and the budget of one module, in expansions and in nodes.
-ORDERS, FEWEST_TERMS, MOST_EXPANSIONS, LARGEST_PART = (14, 20), 9, 24, 150
+# Terms to work with, of which cancellation takes some; and the budget of one module, in steps, and of a part, in nodes.
+ORDERS, FEWEST_TERMS, MOST_STEPS, LARGEST_PART = (14, 20), 9, 200_000, 150
 # A part needs a series if its relative error passes this, at one of these distances from a place.
-TOLERABLE, DISTANCES = 1e-10, 2.0 ** -np.arange(1, 21)
+TOLERABLE, DISTANCES = 1e-10, np.ravel(np.outer(2.0 ** -np.arange(1, 21), [1, 0.75, 0.625]))
 # The error of a series is taken to be this many times its last two terms, and is checked with many digits.
-MARGIN, DIGITS = 4, 120
+MARGIN, DIGITS, NEGLIGIBLE = 4, 70, 1e-40
 
 
 class Place(NamedTuple):
@@ -49,9 +51,33 @@ class Place(NamedTuple):
         return sp.Lt(sp.Abs(x - self.end), radius, evaluate=False)
 
 
+class Rounded(Case):
+    """Constants as fractions of many digits, whose products stay small, and a budget for all the series of a module."""
+
+    def __init__(self) -> None:
+        super().__init__(Field(Space({})))
+        self.left = MOST_STEPS
+
+    def constant(self, expr: sp.Expr) -> Element:
+        number = expr if expr.is_Rational else sp.N(expr, DIGITS)
+        if not (number.is_Rational or number.is_Float):
+            raise Undecided
+        return self.field(sp.Rational(number))
+
+    def is_zero(self, element: Element) -> bool:
+        return bool(abs(sp.N(element.to_sympy(), DIGITS)) < NEGLIGIBLE)
+
+    def largest(self, scales: Iterable[Scale]) -> Scale:
+        scales = list(scales)
+        self.left -= len(scales)
+        if self.left < 0:
+            raise Undecided
+        return super().largest(scales)
+
+
 class Expansions:
     def __init__(self, domains: Mapping[sp.Symbol, Domain]) -> None:
-        self.domains, self._left = domains, MOST_EXPANSIONS
+        self.domains, self._case = domains, Rounded()
         self._branches = cache(self._new_branches)
 
     def within(self, formula: Formula) -> Formula:
@@ -81,7 +107,7 @@ class Expansions:
         (x,), inside = part.free_symbols, nodes([part])
         domain = self.domains.get(x, Domain(sp.S.Zero) if x.is_positive else Domain())
         is_smooth = not part.has(sp.Integral, sp.Sum, sp.Piecewise, sp.Abs, sp.sign, sp.Derivative, sp.I)
-        if not (is_smooth and any(node.is_Add for node in inside) and len(inside) <= LARGEST_PART and self._left):
+        if not (is_smooth and any(node.is_Add for node in inside) and len(inside) <= LARGEST_PART):
             return []
         try:
             in_doubles = compile_bounded(part, x, domain)
@@ -92,9 +118,8 @@ class Expansions:
             values, bounds = in_doubles(np.array([float(place.at(h)) for h in DISTANCES]))
             with np.errstate(all="ignore"):
                 errors = np.nan_to_num(bounds / np.abs(values), nan=inf, posinf=inf)
-            if self._left and np.any((errors > TOLERABLE) & (np.abs(values) > 1e-200) & (errors < inf)):
-                self._left -= 1
-                branches += _branch(part, x, place, errors)
+            if self._case.left > 0 and np.any((errors > TOLERABLE) & (np.abs(values) > 1e-200) & (errors < inf)):
+                branches += _branch(part, Approach(self._case, x, place.end, place.side), place, errors)
         return branches
 
 
@@ -117,11 +142,11 @@ def _places(part: sp.Expr, x: sp.Symbol, domain: Domain) -> Iterator[Place]:
     yield from (Place(root, 1, True) for root in sorted({sp.S.Zero, *roots}) if lower < root < upper)
 
 
-def _branch(part: sp.Expr, x: sp.Symbol, place: Place, errors: np.ndarray) -> list[tuple[sp.Expr, sp.Basic]]:
+def _branch(part: sp.Expr, approach: Approach, place: Place, errors: np.ndarray) -> list[tuple[sp.Expr, sp.Basic]]:
     """The series, out to where it is still better than the part, if many digits bear its error out."""
-    h = sp.Dummy("h", positive=True)
+    x, h = approach.x, sp.Dummy("h", positive=True)
     try:
-        terms = _terms(part, x, place, h)
+        terms = _terms(part, approach, h)
         if len(terms) < 4:
             return []
         series, rest = _horner(terms[:-2], h), MARGIN * sp.Add(*(abs(c.n(3)) * Size(s) for c, s in terms[-2:]))
@@ -129,7 +154,7 @@ def _branch(part: sp.Expr, x: sp.Symbol, place: Place, errors: np.ndarray) -> li
         with mpmath.workdps(DIGITS):
             for distance, error in zip(DISTANCES, errors):
                 _, value, bound = measured(mpmath.mpf(distance))
-                if bound < min(error, TOLERABLE) * abs(value):
+                if bound < min(error, 20 * TOLERABLE) * abs(value):
                     break
             else:
                 return []
@@ -142,7 +167,7 @@ def _branch(part: sp.Expr, x: sp.Symbol, place: Place, errors: np.ndarray) -> li
     return [(_at(Truncated(series, rest), h, place.distance(x)), place.within(x, sp.Rational(distance)))]
 
 
-def _terms(part: sp.Expr, x: sp.Symbol, place: Place, h: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
+def _terms(part: sp.Expr, approach: Approach, h: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
     """Coefficients as numbers, each with its function of h."""
 
     def function(scale: Scale) -> sp.Expr:
@@ -151,12 +176,22 @@ def _terms(part: sp.Expr, x: sp.Symbol, place: Place, h: sp.Symbol) -> list[tupl
             raise Undecided
         return sp.Mul(*(bases[base] ** power.to_sympy() for base, power in scale.logarithm))  # type: ignore[index]
 
-    approach = Approach(Case.whole(Space({})), x, place.end, place.side)
+    def through_logarithm(z: sp.Expr) -> sp.Expr:
+        """The derivatives of log Γ stay short, unlike those of Γ."""
+        centre = z.subs(approach.x, approach.end)
+        if centre == 0:
+            return through_logarithm(z + 1) / z
+        if not (centre.is_Rational and centre > 0):
+            return sp.gamma(z)
+        return sp.gamma(centre) * sp.exp(sp.loggamma(z) - sp.loggamma(centre), evaluate=False)
+
+    part = part.replace(sp.gamma, through_logarithm)
     for order in ORDERS:
         series = approach.series(part, order)
-        if len(series.terms) >= FEWEST_TERMS or series.error is None:
+        kept = [(scale, c) for scale, c in series.terms if not approach.case.is_zero(c)]
+        if len(kept) >= FEWEST_TERMS or series.error is None:
             break
-    terms = [(sp.N(c.to_sympy(), 20, maxn=DIGITS, chop=False), function(scale)) for scale, c in series.terms]
+    terms = [(sp.N(c.to_sympy(), 20, maxn=DIGITS), function(scale)) for scale, c in kept]
     if not all(c.is_Number for c, _ in terms):
         raise Undecided
     return terms

@@ -104,10 +104,10 @@ class Scaling:
         if self.everywhere and stays_small and factor.is_Number and exponent != 0:
             raised = Scaled(factor, sp.Max(exponent, -LINEAR, evaluate=False))
             return Scaled(call.func(raised.joined()), -positive_part(-exponent - LINEAR))
-        if isinstance(call, Log1p) or x.is_nonpositive:
+        if isinstance(call, Log1p) or call.args[0].is_nonpositive:
             return None
-        if x.is_nonnegative:
-            return Scaled(-Expm1(-x), x)
+        if call.args[0].is_nonnegative:
+            return _of_product([Scaled(-ONE, x), self.split(Expm1(-call.args[0]))])
         return Scaled(-_sign(x) * Expm1(-sp.Abs(x, evaluate=False)), positive_part(x))
 
 

@@ -3,10 +3,12 @@
 Each gives None for arguments that it cannot serve. An argument that is a rational number is passed as it is.
 """
 
+import math
 from collections.abc import Callable
 from functools import reduce
 
 import sympy as sp
+from numpy.polynomial.hermite import hermgauss
 
 from symgeo.numerics.doubles.stable import AtLeast, Expm1, GammaSign, Log1p, ScaledBesselI, Size, Stable
 
@@ -76,6 +78,13 @@ def _scaled_erfc(x: sp.Expr) -> sp.Expr:
     return _cases((sp.erfc(x), x < 0), (sp.erfc(x) * sp.exp(x**2), x < 1), (rule - pole, True))
 
 
+def _scaled_erfc(x: sp.Expr) -> sp.Expr:
+    """From 2 on, where erfc loses its last bits, by Gauss's rule on x/π ∫ exp(−t²)/(x² + t²) dt."""
+    nodes, weights = hermgauss(96)
+    far = x * sp.Add(*(2 * w / math.pi / (x**2 + t**2) for t, w in zip(nodes, weights) if t > 0 and w > 1e-18))
+    return _cases((sp.erfc(x), x < 0), (sp.erfc(x) * sp.exp(x**2), x < 2), (far, True))
+
+
 def _log_normal_cdf(x: sp.Expr) -> sp.Expr:
     z = x / sp.sqrt(2)
     return _cases((Log1p(-sp.erfc(z) / 2), x > 0), (sp.log(ScaledErfc(-z) / 2) - x**2 / 2, True))
@@ -139,6 +148,10 @@ SUPPLIED: dict[str, Callable[..., sp.Expr | None]] = {
     "RightPolygamma": _right_polygamma,
     "ScaledErfc": _scaled_erfc,
     "LogNormalCdf": _log_normal_cdf,
+    "ScaledErfc": _scaled_erfc,
+    "ScaledBesselK": lambda n, x: sp.besselk(n, x) * sp.exp(x),
+    "Shift": lambda x: x,
+    "Truncated": lambda series, _: series,
     "ScaledBesselI": _scaled_bessel_i,
     "besseli": _bessel_i,
     "elliptic_k": lambda m: _by_means(m)[0],
