@@ -55,6 +55,9 @@ def _checked(
         tensor[lost] = again(shape, lost, unit)
     if np.isnan(tensor[lost]).any():
         warnings.warn("the digits are lost at some points; they get NaN", RuntimeWarning, stacklevel=4)
+        for index, entry in entries.items():
+            is_sure = exists & np.isfinite(entry) & (errors.get(index, 0) <= 5e-9 * np.abs(entry))
+            tensor[(..., *index)] = np.where(is_sure, np.real(entry), tensor[(..., *index)])
     return tensor[()]
 
 

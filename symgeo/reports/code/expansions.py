@@ -6,6 +6,7 @@ Only a part in one quantity is expanded, so that what a series leaves out is sma
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -57,9 +58,12 @@ class Rounded(Case):
     def __init__(self) -> None:
         super().__init__(Field(Space({})))
         self.left = MOST_STEPS
+        self._value = cache(lambda call: sp.N(call, DIGITS))
 
     def constant(self, expr: sp.Expr) -> Element:
-        number = expr if expr.is_Rational else sp.N(expr, DIGITS)
+        calls = {call: self._value(call) for call in expr.atoms(sp.Function)}
+        self.left -= 100 * len(calls)
+        number = expr if expr.is_Rational else sp.N(expr.xreplace(calls), DIGITS)
         if not (number.is_Rational or number.is_Float):
             raise Undecided
         return self.field(sp.Rational(number))
@@ -199,7 +203,7 @@ def _terms(part: sp.Expr, approach: Approach, h: sp.Symbol) -> list[tuple[sp.Exp
 
 def _horner(terms: list[tuple[sp.Expr, sp.Expr]], h: sp.Symbol) -> sp.Expr:
     total = terms[-1][0]
-    for (coefficient, scale), (_, following) in reversed(list(zip(terms, terms[1:]))):
+    for (coefficient, scale), (_, following) in reversed(list(pairwise(terms))):
         total = sp.Add(coefficient, sp.Mul(following / scale, total, evaluate=False), evaluate=False)
     return sp.Mul(terms[0][1], total, evaluate=False)
 
