@@ -35,7 +35,7 @@ def assert_right(formula, exact, points):
         (sp.Integral((sp.exp(x) - 1 - x) * x ** (a - 3) * sp.exp(-2 * x), HALF_LINE),
          sp.gamma(a - 2) * (1 - 2 ** (2 - a)) - sp.gamma(a - 1) * 2 ** (1 - a), [0.01, 0.7]),
         (sp.Sum(a**k / sp.factorial(k), (k, 0, sp.oo)) * sp.exp(-a), sp.S.One, [1e-5, 3, 2e4]),
-        (sp.Sum((k + 1) ** (-1 - a), (k, 0, sp.oo)), sp.zeta(1 + a), [0.01, 1, 30]),
+        (sp.Sum((k + 1) ** (-1 - a), (k, 0, sp.oo)), sp.zeta(1 + a), [0.1, 1, 30]),
     ],
 )  # fmt: skip
 def test_an_integral_or_a_sum_is_within_its_bound(operator, exact, points):

@@ -267,6 +267,7 @@ def _sampled(integrand: Any, x: np.ndarray) -> tuple[Any, Any, Any, float, list]
     vanishes = (exponent == -np.inf) & np.isfinite(mantissa) | (level + drift == -np.inf)
     # A value with no digit left still counts as small, if its exponent is far more negative than it is wrong.
     lost = ~vanishes & ~(np.isfinite(level) & (drift < 1 + 1e-9 * np.maximum(-level, 0)))
+    lost |= (np.abs(mantissa) < 1e-290) & (mantissa != 0)
     level = np.where(lost | vanishes, -np.inf, level)
     scale = level.max() if np.isfinite(level.max()) else 0.0
     size = np.exp(level - scale)
@@ -321,7 +322,8 @@ def _adapted(integrand: Any, upper: float) -> tuple[float, float, float, float, 
 
 
 def _converged(total: float, scale: float, error: float, size: float) -> tuple[float, float, float]:
-    if not error <= 1e-6 * size:
+    """A piece with a very negative exponent has few digits, and needs few beside another piece."""
+    if not error <= (1e-6 + 1e-13 * max(-scale, 0)) * size:
         warnings.warn("an integral or a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
         return np.nan, 0.0, np.nan
     # Nothing at all must not set the scale of a sum that it is part of.
@@ -344,6 +346,7 @@ def _sum(first: float, last: float, term: Any, *arguments: float) -> tuple[float
     def remainder(v: Any) -> Any:
         mantissa, exponent, error, drift, *others = terms(np.exp(v))
         taken = special.log_ndtr((np.exp(v) - 512) / 32) + v
+        mantissa = np.where(v < 700, mantissa, np.nan)
         return np.where(v < 4, 0, mantissa), np.where(v < 4, -np.inf, exponent + taken), error, drift, *others
 
     if not last >= first:

@@ -36,7 +36,7 @@ class Scaling:
         """The same number. It changes only where one large or small part may make up for another."""
         if isinstance(node, sp.Piecewise):
             return sp.Piecewise(*((self.value(value), test) for value, test in node.args), evaluate=False)
-        if not is_transparent(node):
+        if not is_transparent(node) or isinstance(node, Part):
             return node
         if isinstance(node, Quadrature | Series):
             return self.split(node).joined()

@@ -3,14 +3,12 @@
 Each gives None for arguments that it cannot serve. An argument that is a rational number is passed as it is.
 """
 
-import math
 from collections.abc import Callable
 from functools import reduce
 
 import sympy as sp
-from numpy.polynomial.hermite import hermgauss
 
-from symgeo.numerics.doubles.stable import AtLeast, Expm1, GammaSign, Log1p, ScaledBesselI, Size, Stable
+from symgeo.numerics.doubles.stable import AtLeast, Expm1, GammaSign, Log1p, ScaledBesselI, ScaledErfc, Size, Stable
 
 HALF = sp.S.Half
 # The asymptotic series below reach the last bit from these arguments on.
@@ -20,10 +18,6 @@ LARGEST_BESSEL_ORDER, LARGEST_POLYGAMMA_ORDER = 6, 8
 
 class RightPolygamma(Stable):
     """ψₙ(x) for x > 0."""
-
-
-class ScaledErfc(Stable):
-    """erfc(x) exp(max(x, 0)²)."""
 
 
 def _cases(*cases: tuple[sp.Expr, sp.Basic | bool]) -> sp.Expr:
@@ -76,13 +70,6 @@ def _scaled_erfc(x: sp.Expr) -> sp.Expr:
     rule = sp.Add(1 / x, *terms) / (2 * sp.pi)
     pole = _cases((2 * sp.exp(x**2) / Expm1(4 * sp.pi * x), x < 6), (0, True))
     return _cases((sp.erfc(x), x < 0), (sp.erfc(x) * sp.exp(x**2), x < 1), (rule - pole, True))
-
-
-def _scaled_erfc(x: sp.Expr) -> sp.Expr:
-    """From 2 on, where erfc loses its last bits, by Gauss's rule on x/π ∫ exp(−t²)/(x² + t²) dt."""
-    nodes, weights = hermgauss(96)
-    far = x * sp.Add(*(2 * w / math.pi / (x**2 + t**2) for t, w in zip(nodes, weights) if t > 0 and w > 1e-18))
-    return _cases((sp.erfc(x), x < 0), (sp.erfc(x) * sp.exp(x**2), x < 2), (far, True))
 
 
 def _log_normal_cdf(x: sp.Expr) -> sp.Expr:
@@ -148,7 +135,6 @@ SUPPLIED: dict[str, Callable[..., sp.Expr | None]] = {
     "RightPolygamma": _right_polygamma,
     "ScaledErfc": _scaled_erfc,
     "LogNormalCdf": _log_normal_cdf,
-    "ScaledErfc": _scaled_erfc,
     "ScaledBesselK": lambda n, x: sp.besselk(n, x) * sp.exp(x),
     "Shift": lambda x: x,
     "Truncated": lambda series, _: series,
