@@ -24,8 +24,8 @@ def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Sy
     or inequalities gives a list of read-only arrays.
     """
     results = list(formula.components.values()) if isinstance(formula, Formula) else list(formula)
-    where = {symbol: in_stable_form(value) for symbol, value in formula.where} if isinstance(formula, Formula) else {}
-    function = compile_as_written(list(map(in_stable_form, results)), where, symbols)
+    where = dict(formula.where) if isinstance(formula, Formula) else {}
+    function = compile_as_written(*in_stable_forms(results, where), symbols)
 
     def evaluate(*arguments: Any) -> Any:
         arrays = runtime._floats(*arguments)
@@ -45,19 +45,6 @@ def compile_as_written(
     used = set().union(*(expr.free_symbols for expr in {*results, *where.values()}))
     if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
         raise InputError(f"the formula needs a value for {', '.join(unknown)}")
-    return _executed(*in_stable_forms(results, where), symbols)
-
-
-def compile_bounded(expr: sp.Expr, x: sp.Symbol, domain: Domain) -> Callable[[Array], list[Array]]:
-    """The values of a function of one symbol, and bounds on their errors."""
-    stable = in_stable_form(expr)
-    function = _executed([stable, Rounding({}, {x: domain}).bound(stable)], {}, [x])
-    return np.errstate(all="ignore")(function)
-
-
-def _executed(
-    results: list[sp.Basic], where: dict[sp.Symbol, sp.Expr], symbols: Sequence[sp.Symbol]
-) -> Callable[..., list[Any]]:
     code = NumpyCode(Identifiers(symbols))
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
@@ -66,6 +53,13 @@ def _executed(
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]
+
+
+def compile_bounded(expr: sp.Expr, x: sp.Symbol, domain: Domain) -> Callable[[Array], list[Array]]:
+    """The values of a function of one symbol, and bounds on their errors."""
+    stable = in_stable_form(expr)
+    function = compile_as_written([stable, Rounding({}, {x: domain}).bound(stable)], {}, [x])
+    return np.errstate(all="ignore")(function)
 
 
 def compile_stacked(
