@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
+from symgeo.core.assumptions import Assumptions
 from symgeo.core.functions import substitute
 from symgeo.core.names import unused_name
 from symgeo.core.pair import Pair
@@ -50,15 +51,30 @@ class Distribution(Declaration):
 
 @dataclass(frozen=True)
 class Density(Distribution):
-    """A density or a mass function. The bounds of a variable may use the variables before it."""
+    """A density or a mass function. The bounds of a variable may use the variables before it.
+
+    Where point masses are spread out as flat pieces, `readings` gives each declared variable in those used here.
+    One that was built from another law `has_unit_mass` already, and rests on `assumptions`.
+    `advice` is for a user whose density has another mass.
+    """
 
     formula: sp.Expr
     variables: Mapping[sp.Symbol, Domain]
     normalize: bool = False
+    readings: Images = field(default_factory=dict)
+    has_unit_mass: bool = False
+    assumptions: Assumptions = ()
+    advice: str = "Correct the constant, or add `normalize: true`"
 
     def substituted(self, values: Images) -> "Density":
         variables = {x: domain.substituted(values) for x, domain in self.variables.items()}
-        return Density(substitute(self.formula, values), variables, self.normalize)
+        return replace(
+            self,
+            formula=substitute(self.formula, values),
+            variables=variables,
+            readings={x: substitute(reading, values) for x, reading in self.readings.items()},
+            assumptions=tuple(assumption.substituted(dict(values)) for assumption in self.assumptions),
+        )
 
     def integral(self, integrand: sp.Expr) -> sp.Expr:
         """Over the support, as it is written."""

@@ -19,6 +19,9 @@ from symgeo.families.reading.context import Context
 from symgeo.geometry.copies.labels import Repetition
 from symgeo.geometry.structure import Structure
 
+# Words and inline formulas, to be joined as they are.
+Phrase = tuple[str | sp.Basic, ...]
+
 
 class Source(ABC):
     """What the geometry is derived from. A new source needs the three abstract methods; the rest have defaults."""
@@ -66,6 +69,10 @@ class Source(ABC):
     def stated(self, model: "Model") -> Declaration:
         """What a report opens with. For a symbolic size it is the declaration of one copy."""
         return model.declaration
+
+    def remarks(self, model: "Model") -> Iterable[Phrase]:
+        """The sentences that a report adds to what is stated."""
+        return ()
 
     def observed(self, model: "Model") -> Density | None:
         """The law of one row of data."""

@@ -48,6 +48,8 @@ def _declared(model: Model) -> Iterator[Item]:
         yield listing("where ", (sp.Eq(name, value, evaluate=False) for name, value in where.items()))
     if isinstance(declaration, Density):
         yield _ranges("Support: ", declaration.variables)
+    for phrase in model.source.remarks(model):
+        yield Sentence(*(part if isinstance(part, str) else with_named_dummies(part, model.names) for part in phrase))
 
 
 def _used(names: Mapping[sp.Symbol, sp.Expr], formulas: Sequence[sp.Expr]) -> dict[sp.Symbol, sp.Expr]:

@@ -38,6 +38,8 @@ def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Elemen
     """The density ready to be integrated against, and the constant to divide it by."""
     with stage("checking the density"):
         _refuse_countless_kinks(density)
+        for assumption in density.assumptions:
+            field.ledger.add(assumption)
         law = Law(density.formula, density.variables, field)
         return law, _checked_mass(density, law, _sign_of_constant(density, law))
 
@@ -131,7 +133,7 @@ def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Elem
 def _confirm_at(density: Density, point: Point) -> bool:
     member, nowhere = density.substituted(point), Space({})
     with Ledger(nowhere).opened():
-        confirm_mass(_mass(Law(member.formula, member.variables, Field(nowhere))), point)
+        confirm_mass(_mass(Law(member.formula, member.variables, Field(nowhere))), point, density.advice)
     return True
 
 
@@ -145,7 +147,7 @@ def _mass(law: Law) -> Conditional[Element]:
     return mass
 
 
-def confirm_mass(mass: Conditional[Element], fixed: Point) -> None:
+def confirm_mass(mass: Conditional[Element], fixed: Point, advice: str) -> None:
     """A mass that is not proved to be 1 is refused if a sample shows that it is not, and otherwise assumed."""
     if mass.value == 1 or (mass.value - 1).vanishes():
         return
@@ -158,7 +160,7 @@ def confirm_mass(mass: Conditional[Element], fixed: Point) -> None:
             found, place = (formula.to_sympy(), fixed) if formula.closed_form else (value, fixed | point)
             raise MathError(
                 f"the density is not normalised: its mass is {found}{f' at {approximately(place)}' * bool(place)}, "
-                "not 1. Correct the constant, or add `normalize: true`"
+                f"not 1. {advice}"
             )
     field.ledger.assume(MASS_IS_ONE, sp.Eq(formula.to_sympy(), 1, evaluate=False), field.space)
 

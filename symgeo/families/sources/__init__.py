@@ -5,6 +5,7 @@ from symgeo.families.sources.copies import CopiesSource
 from symgeo.families.sources.density import DensitySource
 from symgeo.families.sources.divergence import DivergenceSource
 from symgeo.families.sources.hamiltonian import HamiltonianSource
+from symgeo.families.sources.law import LawSource
 from symgeo.families.sources.metric import MetricSource
 from symgeo.families.sources.potential import PotentialSource
 from symgeo.families.sources.probabilities import ProbabilitiesSource
@@ -13,7 +14,10 @@ from symgeo.families.sources.regression import RegressionSource
 from symgeo.families.sources.transfer_matrix import TransferMatrixSource
 
 SOURCES: dict[str, list[type[Source]]] = {
-    "density": [CopiesSource, DensitySource],
+    "density": [LawSource, CopiesSource, DensitySource],
+    "cdf": [LawSource],
+    "survival": [LawSource],
+    "hazard": [LawSource],
     "probabilities": [ProbabilitiesSource],
     "potential": [PotentialSource],
     "metric": [MetricSource],

@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.core.declarations import Density, Images
 from symgeo.core.space import Domain, Space
 from symgeo.families.densities.structure import structure_of_density
+from symgeo.families.laws.operations import KEYS
 from symgeo.families.model import Model, Source
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
@@ -15,7 +16,7 @@ from symgeo.geometry.structure import Structure
 
 @dataclass(frozen=True)
 class DensitySource(Source):
-    further_keys = ("variables", "normalize")
+    further_keys = ("variables", "normalize", *KEYS)
 
     density: Density
 

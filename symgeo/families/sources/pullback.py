@@ -104,6 +104,10 @@ class PullbackSource(Source):
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.observed(model) if restricted else None
 
+    def survival(self, model: Model) -> sp.Expr | None:
+        restricted = self.ambient.source.restricted(self.images, model.space)
+        return restricted.survival(model) if restricted else None
+
     def restricted(self, images: Images, space: Space) -> Source | None:
         composed = {theta: image.xreplace(images) for theta, image in self.images.items()}
         return self.ambient.source.restricted(composed, space)

@@ -1,6 +1,7 @@
 """Where two densities are both positive, and whether one's support lies in the other's."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import sympy as sp
 
@@ -22,11 +23,11 @@ def on_its_support(density: Density, space: Space) -> Density:
     if any(piece.case or piece.outcome for piece in pieces):
         return density
     if len(pieces) == 1:
-        return Density(pieces[0].formulas[0], pieces[0].variables, density.normalize)
+        return replace(density, formula=pieces[0].formulas[0], variables=pieces[0].variables)
     x, *others = density.variables
     first, last = pieces[0].variables[x], pieces[-1].variables[x]
     hull = Domain(first.lower, last.upper, first.integer)
-    return density if others else Density(density.formula, {x: hull}, density.normalize)
+    return density if others else replace(density, variables={x: hull})
 
 
 def overlap(

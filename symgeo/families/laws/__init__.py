@@ -1,0 +1,1 @@
+"""Laws of one variable: the functions that declare them, and what truncation, censoring and atoms make of them."""
