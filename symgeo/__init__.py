@@ -16,6 +16,10 @@ _HOMES = {
     "symgeo.declare": [
         "load",
         "from_density",
+        "from_cdf",
+        "from_survival",
+        "from_hazard",
+        "from_quantile",
         "from_probabilities",
         "from_potential",
         "from_metric",

@@ -6,7 +6,7 @@ or a name to a domain. A formula is a SymPy expression, or text as in a recipe. 
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import sympy as sp
 
@@ -46,10 +46,68 @@ def from_density(
     covariates: Symbols = (),
     assume: Iterable[Any] = (),
     normalize: bool = False,
+    atoms: Mapping[Any, Any] | None = None,
+    truncate: Any = None,
+    censor: Mapping[str, Any] | None = None,
     name: str = "",
 ) -> Manifold:
-    """A density or a mass function. With `normalize`, a kernel whose constant is to be found."""
-    keys = {"density": density, "normalize": normalize}
+    """A density or a mass function. With `normalize`, a kernel whose constant is to be found.
+
+    A law of one variable takes `atoms` (place → probability), `truncate` (a domain) and `censor` ("left" and "right",
+    or "survival" → a formula), which act in that order.
+    """
+    keys = {"density": density, "normalize": normalize, "atoms": atoms, "truncate": truncate, "censor": censor}
+    return Manifold(called_model(keys, variables, parameters, constants, assume, name, covariates=covariates))
+
+
+class LawOptions(TypedDict, total=False):
+    """The keywords of `from_density`, but for `normalize`."""
+
+    constants: Symbols
+    covariates: Symbols
+    assume: Iterable[Any]
+    atoms: Mapping[Any, Any] | None
+    truncate: Any
+    censor: Mapping[str, Any] | None
+    name: str
+
+
+def from_cdf(cdf: Any, variables: Symbols, parameters: Symbols, **options: Unpack[LawOptions]) -> Manifold:
+    """P(X ≤ x), of one variable."""
+    return _from_function({"cdf": cdf}, variables, parameters, **options)
+
+
+def from_survival(survival: Any, variables: Symbols, parameters: Symbols, **options: Unpack[LawOptions]) -> Manifold:
+    """P(X > x), of one variable."""
+    return _from_function({"survival": survival}, variables, parameters, **options)
+
+
+def from_hazard(hazard: Any, variables: Symbols, parameters: Symbols, **options: Unpack[LawOptions]) -> Manifold:
+    """The density over the survival function; for an integer, P(X = x | X ≥ x)."""
+    return _from_function({"hazard": hazard}, variables, parameters, **options)
+
+
+def from_quantile(quantile: Any, variables: Symbols, parameters: Symbols, **options: Unpack[LawOptions]) -> Manifold:
+    """The one variable is the probability. If it is given no domain, that is (0, 1)."""
+    if not isinstance(variables, Mapping):
+        variables = dict.fromkeys([variables] if isinstance(variables, str | sp.Symbol) else variables, "(0, 1)")
+    return _from_function({"quantile": quantile}, variables, parameters, **options)
+
+
+def _from_function(
+    keys: Mapping[str, Any],
+    variables: Symbols,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    covariates: Symbols = (),
+    assume: Iterable[Any] = (),
+    atoms: Mapping[Any, Any] | None = None,
+    truncate: Any = None,
+    censor: Mapping[str, Any] | None = None,
+    name: str = "",
+) -> Manifold:
+    keys = {**keys, "atoms": atoms, "truncate": truncate, "censor": censor}
     return Manifold(called_model(keys, variables, parameters, constants, assume, name, covariates=covariates))
 
 

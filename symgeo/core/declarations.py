@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 import sympy as sp
 
 from symgeo.core.assumptions import Assumptions
-from symgeo.core.functions import substitute
+from symgeo.core.functions import derivative, substitute
 from symgeo.core.names import unused_name
 from symgeo.core.pair import Pair
 from symgeo.core.space import Domain, Space
 
 Images = Mapping[sp.Symbol, sp.Expr]
+NORMALISE = "Correct the constant, or add `normalize: true`"
 
 
 class Declaration(ABC):
@@ -64,7 +65,7 @@ class Density(Distribution):
     readings: Images = field(default_factory=dict)
     has_unit_mass: bool = False
     assumptions: Assumptions = ()
-    advice: str = "Correct the constant, or add `normalize: true`"
+    advice: str = NORMALISE
 
     def substituted(self, values: Images) -> "Density":
         variables = {x: domain.substituted(values) for x, domain in self.variables.items()}
@@ -75,6 +76,11 @@ class Density(Distribution):
             readings={x: substitute(reading, values) for x, reading in self.readings.items()},
             assumptions=tuple(assumption.substituted(dict(values)) for assumption in self.assumptions),
         )
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether its variables are other than what is observed."""
+        return not all(reading.is_Symbol for reading in self.readings.values())
 
     def integral(self, integrand: sp.Expr) -> sp.Expr:
         """Over the support, as it is written."""
@@ -111,6 +117,39 @@ class Outcomes(Distribution):
     @property
     def formulas(self) -> tuple[sp.Expr, ...]:
         return self.weights
+
+
+@dataclass(frozen=True)
+class Quantile(Distribution):
+    """`value` is this function of a uniform `probability`. Its density is known only in terms of that."""
+
+    formula: sp.Expr
+    probability: sp.Symbol
+    value: sp.Symbol
+    normalize: bool = False
+
+    @property
+    def uniform(self) -> Density:
+        return Density(sp.S.One, {self.probability: Domain(sp.S.Zero, sp.S.One)}, readings={self.value: self.formula})
+
+    @property
+    def slope(self) -> sp.Expr:
+        """The reciprocal of the density."""
+        return derivative(self.formula, self.probability)
+
+    def flow(self, coordinate: sp.Symbol) -> sp.Expr:
+        """The derivative of the distribution function by a coordinate, at a fixed value."""
+        return -derivative(self.formula, coordinate) / self.slope
+
+    def score(self, coordinate: sp.Symbol) -> sp.Expr:
+        return derivative(self.flow(coordinate), self.probability)
+
+    def pulled_back(self, images: Images, space: Space) -> "Quantile":
+        return replace(self, formula=substitute(self.formula, images))
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return (self.formula,)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import sympy as sp
 
-from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential
+from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential, Quantile
 from symgeo.core.expressions import needed
 from symgeo.core.space import Domain
 from symgeo.core.writing.notation import Applied, Between, Labelled, Written
@@ -79,6 +79,9 @@ def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
         if declaration.normalize:
             lhs, words = lhs * Applied(letter("ZC"), coordinates), f"{words}, with its normalising constant"
         yield Equation(lhs, _with_root_of_two_pi(worded(declaration.formula)), f"{words}:", "density")
+    elif isinstance(declaration, Quantile):
+        lhs = Applied(letter("QqF"), [declaration.probability], coordinates)
+        yield Equation(lhs, worded(declaration.formula), "Quantile function:", "quantile")
     elif isinstance(declaration, Outcomes):
         words = "The outcomes have probabilities " + "proportional to " * declaration.normalize
         yield listing(words, map(worded, declaration.weights))

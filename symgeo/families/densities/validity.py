@@ -9,7 +9,7 @@ import sympy as sp
 
 from symgeo.algebra import Element, Field
 from symgeo.core.assumptions import Ledger
-from symgeo.core.declarations import Density
+from symgeo.core.declarations import NORMALISE, Density
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.progress import stage
@@ -124,7 +124,8 @@ def _checked_mass(density: Density, law: Law, sign: Element) -> Conditional[Elem
     mass = _mass(law)
     if density.normalize:
         return mass
-    confirm_mass(Conditional(mass.value * sign, mass.conditions), {})
+    if not (density.has_unit_mass and sign == 1):
+        confirm_mass(Conditional(mass.value * sign, mass.conditions), {}, density.advice)
     if field.names.has_unknowns:
         law.settle_mass(sign)
     return Conditional(sign, mass.conditions)
@@ -147,7 +148,7 @@ def _mass(law: Law) -> Conditional[Element]:
     return mass
 
 
-def confirm_mass(mass: Conditional[Element], fixed: Point, advice: str) -> None:
+def confirm_mass(mass: Conditional[Element], fixed: Point, advice: str = NORMALISE) -> None:
     """A mass that is not proved to be 1 is refused if a sample shows that it is not, and otherwise assumed."""
     if mass.value == 1 or (mass.value - 1).vanishes():
         return

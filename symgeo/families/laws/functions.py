@@ -1,4 +1,4 @@
-"""A distribution function, a survival function or a hazard: checked to be that of a law, and turned into its density."""
+"""A distribution function, a survival function or a hazard: checked to be a law, and turned into its density."""
 
 from contextlib import suppress
 from functools import partial
@@ -88,7 +88,7 @@ def _survived(hazard: sp.Expr, x: sp.Symbol, domain: Domain) -> sp.Expr:
     for base, exponent in (factor.as_base_exp() for factor in sp.Mul.make_args(moving) if factor != 1):
         slope = derivative(base, x)
         if slope.has(x) or exponent.has(x):
-            raise MathError(f"the product of 1 − h over {x} has no closed form; declare the `survival` function instead")
+            raise MathError(f"the product of 1 − h over {x} has no closed form; declare the `survival` function")
         start = sp.expand(substitute(base, {x: domain.lower}) / slope)
         if slope.is_positive and start.is_negative:
             constant *= (-slope) ** exponent

@@ -69,13 +69,15 @@ def to_integrate(line: Line) -> Density:
         variables = {which: Domain(sp.S.Zero, sp.Integer(count), integer=True), x: Domain()}
         flat = sp.Piecewise((1, sp.And(x > 0, x < 1)), (0, True))
         masses = [(mass * flat, test) for mass, test in zip(line.atoms.values(), tests)]
-        weight = sp.Piecewise((weight, sp.And(*(bound.func(*bound.args) for bound in domain.inequalities(x)))), (0, True))
+        weight = sp.Piecewise(
+            (weight, sp.And(*(bound.func(*bound.args) for bound in domain.inequalities(x)))), (0, True)
+        )
     reading = sp.Piecewise(*zip(line.atoms, tests), (x, True))
     return Density(sp.Piecewise(*masses, (weight, True)), variables, readings={line.x: reading})
 
 
 def with_follow_up(line: Line, follow_up: sp.Expr, event: sp.Symbol) -> Density:
-    """The earlier of the value and an independent censoring time, and whether it was the value. A tie counts as seen."""
+    """The earlier of the value and an independent censoring time, and whether it was the value. A tie is seen."""
     x, step = line.x, int(line.domain.integer)
     seen = line.weight * substitute(follow_up, {x: x - step})
     lost = drop(follow_up, x, line.domain) * (line.above(x) + sum(line.atoms.values()))

@@ -66,7 +66,9 @@ class Operations:
             swept = [place for place in atoms if side_of(place, end, line.space) in (0, outward)]
             atoms[end] = mass + sum(atoms.pop(place) for place in swept)
             domain = replace(domain, upper=end - step) if outward == 1 else replace(domain, lower=end + step)
-        return replace(line, domain=domain, tail=None, atoms={place: mass for place, mass in atoms.items() if mass != 0})
+        return replace(
+            line, domain=domain, tail=None, atoms={place: mass for place, mass in atoms.items() if mass != 0}
+        )
 
 
 def has_operations(context: Context) -> bool:

@@ -114,6 +114,12 @@ class Context(Mapping[str, Value]):
         inner._bound, inner._values = {**self._bound, **bound}, {}
         return inner
 
+    def aside(self, bound: Mapping[str, Value]) -> "Context":
+        """The same as `within`, for a reading that leaves no trace in the abbreviations."""
+        inner = self.within(bound)
+        inner._used = {}
+        return inner
+
     def _read(self, given: Any) -> Value:
         return read_value(given, self) if isinstance(given, str) else adopted(given, self)
 

@@ -38,7 +38,7 @@ def adopted(given: Any, names: Mapping[str, Value]) -> Value:
 def undeclared(given: Any, declared: set[str]) -> list[sp.Symbol]:
     """The free symbols of the given objects that have none of the declared names."""
     if isinstance(given, list | tuple | dict):
-        parts = given.values() if isinstance(given, dict) else given
+        parts = [*given, *given.values()] if isinstance(given, dict) else given
         found = {symbol for part in parts for symbol in undeclared(part, declared)}
     elif isinstance(given, sp.Basic | sp.MatrixBase):
         sizes = [sp.Tuple(*array.shape) for array in given.atoms(*_ARRAYS) if array.shape]

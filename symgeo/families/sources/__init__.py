@@ -10,6 +10,7 @@ from symgeo.families.sources.metric import MetricSource
 from symgeo.families.sources.potential import PotentialSource
 from symgeo.families.sources.probabilities import ProbabilitiesSource
 from symgeo.families.sources.pullback import PullbackSource
+from symgeo.families.sources.quantile import QuantileSource
 from symgeo.families.sources.regression import RegressionSource
 from symgeo.families.sources.transfer_matrix import TransferMatrixSource
 
@@ -18,6 +19,7 @@ SOURCES: dict[str, list[type[Source]]] = {
     "cdf": [LawSource],
     "survival": [LawSource],
     "hazard": [LawSource],
+    "quantile": [QuantileSource],
     "probabilities": [ProbabilitiesSource],
     "potential": [PotentialSource],
     "metric": [MetricSource],

@@ -1,15 +1,16 @@
 """A density or a mass function of declared variables."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import sympy as sp
 
-from symgeo.core.declarations import Density, Images
+from symgeo.core.declarations import NORMALISE, Density, Images
 from symgeo.core.space import Domain, Space
 from symgeo.families.densities.structure import structure_of_density
 from symgeo.families.laws.operations import KEYS
-from symgeo.families.model import Model, Source
+from symgeo.families.laws.points import POINT_MASS, has_case_at_a_point
+from symgeo.families.model import Model, Phrase, Source
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 
@@ -23,7 +24,8 @@ class DensitySource(Source):
     @classmethod
     def read(cls, context: Context) -> Model:
         variables, formula = context.variables(), context.formula(context.field("density"))
-        return Model(cls(Density(formula, variables, context.normalize)), context.space())
+        advice = POINT_MASS if has_case_at_a_point(context, variables) else NORMALISE
+        return Model(cls(Density(formula, variables, context.normalize, advice=advice)), context.space())
 
     def declaration(self, space: Space) -> Density:
         return self.density
@@ -34,6 +36,9 @@ class DensitySource(Source):
     @property
     def variables(self) -> Mapping[sp.Symbol, Domain]:
         return self.density.variables
+
+    def remarks(self, model: Model) -> Iterable[Phrase]:
+        return [(f"Note: {POINT_MASS}.",)] if self.density.normalize and self.density.advice == POINT_MASS else []
 
     def restricted(self, images: Images, space: Space) -> Source:
         return DensitySource(self.density.substituted(images))

@@ -56,7 +56,9 @@ class LawSource(Source):
     @classmethod
     def read(cls, context: Context) -> Model:
         kind = next(key for key in ("density", *functions.TITLES) if key in context.fields)
-        x, domain = one_variable(context, "`atoms`, `truncate` and `censor` need" if kind == "density" else f"`{kind}` needs")
+        x, domain = one_variable(
+            context, "`atoms`, `truncate` and `censor` need" if kind == "density" else f"`{kind}` needs"
+        )
         return cls.model(kind, context.formula(context.field(kind)), x, domain, context)
 
     @classmethod
@@ -92,7 +94,9 @@ class LawSource(Source):
 
     def restricted(self, images: Images, space: Space) -> Source:
         formula, domain = substitute(self.formula, images), self.domain.substituted(images)
-        return replace(self, formula=formula, domain=domain, space=space, operations=self.operations.substituted(images))
+        return replace(
+            self, formula=formula, domain=domain, space=space, operations=self.operations.substituted(images)
+        )
 
     def stated(self, model: Model) -> Density:
         if self.kind == "density":
@@ -114,7 +118,12 @@ class LawSource(Source):
                 yield f"It is censored: a value at or {side} ", end, " is recorded as ", end, "."
         if done.follow_up is not None:
             opening = "It is censored at an independent time with the survival function ", done.follow_up
-            yield *opening, ". The earlier of the two is recorded, and ", self.event, " is 0 if it was censored, else 1."
+            yield (
+                *opening,
+                ". The earlier of the two is recorded, and ",
+                self.event,
+                " is 1, or 0 if censored.",
+            )
 
     def _whole(self) -> Line:
         """The law with its atoms, before anything is truncated or censored."""

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symgeo.core.assumptions import Ledger, as_text
-from symgeo.core.declarations import Density, Outcomes, Potential
+from symgeo.core.declarations import Density, Outcomes, Potential, Quantile
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional
 from symgeo.core.functions import substitute
@@ -25,6 +25,7 @@ from symgeo.tools.divergences.integration import INFINITE
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
 from symgeo.tools.divergences.outcomes import Probabilities
 from symgeo.tools.divergences.potentials import Potentials
+from symgeo.tools.divergences.quantiles import NO_INVERSE, Quantiles
 from symgeo.tools.divergences.terms import U, standard_form
 from symgeo.tools.divergences.tidying import tidied
 from symgeo.tools.measurement import (
@@ -146,10 +147,11 @@ def mean(manifold: Manifold, formula: Any, at: Place | None = None, *, digits: i
     model, digits = manifold._model, checked_digits(digits)
     point: Point = {} if at is None else read_point(at, model.space)
     with stage("mean"), Ledger(model.space).opened() as ledger:
-        family = _densities(model)
+        family = _family(model) if isinstance(model.declaration, Quantile) else _densities(model)
+        assert isinstance(family, Densities)
         function = _read_function(formula, model, family.density)
         require_conditions(family.conditions, *[point] * bool(point))
-        found = family.mean(function, point)
+        found = family.mean(substitute(function, family.density.readings), point)
         if found == INFINITE:
             raise MathError(f"{function} has no finite mean{' at this point' * bool(point)}: its integral diverges")
         if point:
@@ -159,7 +161,7 @@ def mean(manifold: Manifold, formula: Any, at: Place | None = None, *, digits: i
 
 
 def _read_function(formula: Any, model: Model, density: Density) -> sp.Expr:
-    names = {symbol.name: symbol for symbol in [*model.space.domains, *density.variables]}
+    names = {symbol.name: symbol for symbol in [*model.space.domains, *density.variables, *density.readings]}
     names |= {symbol.name: definition for symbol, definition in model.abbreviations}
     if isinstance(formula, str):
         return read_formula(formula, names)
@@ -187,6 +189,10 @@ def _shared_variables(first: Model, second: Model) -> list[sp.Symbol]:
     """Symbols for the variables of both, matched in their order. Those of one may know a sign that the other lacks."""
     laws = [model.declaration.as_density(model.names) for model in (first, second)]
     kinds = [[domain.integer for domain in law.variables.values()] if law else None for law in laws]
+    if any(isinstance(model.declaration, Quantile) for model in (first, second)):
+        raise InputError(NO_INVERSE)
+    if any(law and law.is_spread for law in laws) and not _have_the_same_atoms(*laws):
+        raise InputError("two families with point masses are compared only if these lie at the same numbers")
     if not laws[0] or kinds[0] != kinds[1]:
         raise InputError("both families must be laws of as many variables, of the same kind: integer or real")
     taken = {symbol.name for model in (first, second) for symbol in model.space.domains}
@@ -196,10 +202,19 @@ def _shared_variables(first: Model, second: Model) -> list[sp.Symbol]:
     ]
 
 
+def _have_the_same_atoms(first: Density | None, second: Density | None) -> bool:
+    if not (first and second and len(first.variables) == len(second.variables)):
+        return False
+    renamed = [reading.xreplace(dict(zip(second.variables, first.variables))) for reading in second.readings.values()]
+    return renamed == list(first.readings.values()) and renamed[0].free_symbols <= first.variables.keys()
+
+
 def _family(model: Model) -> Family:
     match model.declaration:
         case Density() as density:
             return Densities(density, model)
+        case Quantile() as quantile:
+            return Quantiles(quantile, model)
         case Outcomes() as outcomes:
             return Probabilities.of(outcomes, model)
         case Potential(formula, natural, images):

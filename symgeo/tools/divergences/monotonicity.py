@@ -61,6 +61,8 @@ def information_loss(
         source = _merged(_outcomes(law), list(labels))
     elif not isinstance(law, Density):
         raise InputError("a statistic or thresholds need a density; for a list of probabilities, give labels")
+    elif law.is_spread:
+        raise InputError("a statistic or thresholds need a density without point masses; remove `censor` and `atoms`")
     elif thresholds is not None:
         source = _in_cells(model, law, [_formula(threshold, model) for threshold in thresholds])
     elif states := _states(law):
@@ -77,6 +79,8 @@ def information_loss(
 def _formula(given: Any, model: Model) -> sp.Expr:
     names = {symbol.name: symbol for symbol in model.symbols}
     formula = read_formula(given, names) if isinstance(given, str) else adopted(given, names)
+    if isinstance(model.declaration, Density):
+        formula = formula.xreplace(model.declaration.readings)
     if formula.has(*model.space.coordinates):
         raise InputError(f"a statistic cannot depend on the parameters, as {formula} does")
     return formula

@@ -21,10 +21,10 @@ MASS_TOLERANCE = 1e-6
 
 
 class Moments:
-    def __init__(self, density: Density, space: Space, cubic: bool) -> None:
+    def __init__(self, density: Density, space: Space, cubic: bool, scores: Sequence[sp.Expr] = ()) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
         self.weight = _in_cases(density.formula)
-        self.scores = [log_derivative(self.weight, theta) for theta in space.coordinates]
+        self.scores = list(scores) or [log_derivative(self.weight, theta) for theta in space.coordinates]
         ranks = range(4 if cubic else 3)
         self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
         self._estimates: Callable | None = None

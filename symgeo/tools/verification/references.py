@@ -10,7 +10,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential
+from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential, Quantile
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.functions import derivative
@@ -47,6 +47,10 @@ def reference_for(declaration: Declaration, space: Space, metric: Formula, cubic
             moments = Moments(declaration, space, cubic is not None)
             method = "summation" if next(iter(variables.values())).integer else "quadrature"
             return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
+        case Quantile():
+            moments = Moments(declaration.uniform, space, cubic is not None, _scores_of_quantile(declaration, space))
+            jet = _stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP)
+            return Reference(jet, "quadrature")
         case Outcomes():
             return Reference(_stencil(_finite_sums(declaration, space), space, FORMULA_STEP), "summation")
         case Potential(formula) if declaration.in_natural_coordinates:
@@ -108,6 +112,12 @@ def _of_group(moments: Moments, values: Sequence[Number]) -> Tensors:
         if len(domains) == 1 or sum(not domain.integer for domain in domains) > 2:
             raise
         return moments.adaptive(values, 30)
+
+
+def _scores_of_quantile(law: Quantile, space: Space) -> list[sp.Expr]:
+    """By the chain rule from log p = −log Q′, which is not the way that the derivation takes."""
+    along = log_derivative(law.slope, law.probability) / law.slope
+    return [along * derivative(law.formula, theta) - log_derivative(law.slope, theta) for theta in space.coordinates]
 
 
 def _finite_sums(law: Outcomes, space: Space) -> Callable[[Sequence[Number]], Tensors]:
