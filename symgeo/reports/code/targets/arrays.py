@@ -38,7 +38,9 @@ def _spellings(xp: str, special: str) -> dict[str, str]:
     return usual_spellings(f"{xp}.") | {
         "AtLeast": xp + ".maximum({0}, {1})",
         "loggamma": special + ".gammaln({0})",
-        "digamma": special + ".digamma({0})",
+        "polygamma_0": special + ".digamma({0})",
+        "ScaledBesselI_0": special + ".i0e({0})",
+        "ScaledBesselI_1": special + ".i1e({0})",
         "erf": special + ".erf({0})",
         "erfc": special + ".erfc({0})",
         "And": "({0} & {1})",

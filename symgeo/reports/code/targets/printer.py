@@ -81,8 +81,8 @@ class TargetPrinter(InfixPrinter):
 
     def _call(self, call: sp.Basic) -> str:
         name, arguments = type(call).__name__, call.args
-        if name == "polygamma" and arguments[0] == 0:
-            name, arguments = "digamma", arguments[1:]
+        if arguments and arguments[0].is_Integer and f"{name}_{arguments[0]}" in self.target.SPELLINGS:
+            name, arguments = f"{name}_{arguments[0]}", arguments[1:]
         if name in self.target.SPELLINGS:
             return self.target.SPELLINGS[name].format(*map(self.argument, arguments))
         if name in SUPPLIED:

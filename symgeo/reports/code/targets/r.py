@@ -43,7 +43,7 @@ class R(Target):
         "AtLeast": "pmax({0}, {1})",
         "gamma": "gamma({0})",
         "loggamma": "lgamma({0})",
-        "digamma": "digamma({0})",
+        "polygamma_0": "digamma({0})",
         "erf": ".erf({0})",
         "erfc": "(2*pnorm(-sqrt(2)*({0})))",
         "LogNormalCdf": "pnorm({0}, log.p = TRUE)",

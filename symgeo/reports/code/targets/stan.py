@@ -31,7 +31,7 @@ class Stan(Target):
     SPELLINGS = {name: code for name, code in usual_spellings().items() if name != "sign"} | {
         "gamma": "tgamma({0})",
         "loggamma": "lgamma({0})",
-        "digamma": "digamma({0})",
+        "polygamma_0": "digamma({0})",
         "erf": "erf({0})",
         "erfc": "erfc({0})",
         "And": "({0} && {1})",

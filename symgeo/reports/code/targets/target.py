@@ -43,7 +43,7 @@ class Body(NamedTuple):
 
 class Target(Code):
     LANGUAGE: ClassVar[str]
-    # Code by the name of a SymPy class, with {0}, {1}, … for the arguments. The rest comes from `supplied`.
+    # Code by the name of a SymPy class, or as `polygamma_0` for one order. The rest comes from `supplied`.
     SPELLINGS: ClassVar[Mapping[str, str]]
     RESERVED: ClassVar[Sequence[str]]
     IDENTIFIERS: ClassVar[type[Identifiers]] = PlainIdentifiers
