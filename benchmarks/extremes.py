@@ -22,9 +22,9 @@ from symgeo.reports.building import code_report
 from symgeo.reports.code.routines import Family
 
 DERIVED = {"metric": "metric", "inverse_metric": "inverse_metric", "jeffreys_prior": "volume_element"}
-SIZES = {"gaussian-ads": {"N": 2}}
+SIZES, DEAR_REFERENCES = {"gaussian-ads": {"N": 2}}, {"ising-2d", "normal-mixture", "quartic", "skew-normal"}
 VERDICTS = ["right", "NaN", "wrong", "no reference"]
-POINTS, POINTS_WITH_INTEGRALS, SECONDS_FOR_A_REFERENCE = 30, 4, 2
+POINTS, POINTS_WITH_INTEGRALS, SECONDS_FOR_A_REFERENCE = 30, 3, 2
 
 
 def drawn(domain: Domain, earlier: dict, rng: random.Random) -> float:
@@ -99,7 +99,8 @@ def swept(manifold: symgeo.Manifold, count: int, seed: int = 0) -> Iterator[tupl
 def report(limit: float) -> None:
     totals, rows = Counter[str](), []
     for name in symgeo.recipes():
-        counts = Counter(found for found, _ in swept(symgeo.load(name, SIZES.get(name)), POINTS))
+        count = POINTS_WITH_INTEGRALS if name in DEAR_REFERENCES else POINTS
+        counts = Counter(found for found, _ in swept(symgeo.load(name, SIZES.get(name)), count))
         totals += counts
         if counts["NaN"] or counts["wrong"]:
             rows.append([name, *(str(counts[v]) for v in VERDICTS)])

@@ -24,19 +24,19 @@ start = time.process_time()
 family.evaluate("amari_chentsov", {{a: 2, b: 3}}, digits=60)
 print(time.process_time() - start)
 """
+# For each family, the best CPU seconds of three and the number of points that took the slow way.
 GENERATED = """
-import time, numpy as np, symgeo
-from symgeo.numerics.points import sample_points
-family, module = symgeo.load("{name}"), {{}}
-exec(family.python(), module)
-points = sample_points(family._model.space.extended({{}}, family.conditions()), 1000)
-columns = [np.tile([float(point[s]) for point in points], 1000) for s in (*family.coordinates, *family.constants)]
-slow, module["_at_point"] = [], lambda *point, slow_way=module.get("_at_point"): slow.append(1) or slow_way(*point)
-start = time.process_time()
-module["metric"](*columns)
-print(time.process_time() - start, len(slow))
+import time, timeit, numpy as np, symgeo
+for name, (lower, upper) in {families}.items():
+    family, module, slow = symgeo.load(name), {{}}, set()
+    exec(family.python(), module)
+    columns = np.random.default_rng(0).uniform(lower, upper, (len(family.coordinates), 10**6))
+    module["_at_point"] = lambda f, row, unit, way=module.get("_at_point"): slow.add(tuple(row)) or way(f, row, unit)
+    seconds = timeit.repeat(lambda: module["metric"](*columns), timer=time.process_time, repeat=3, number=1)
+    print(min(seconds), len(slow))
 """
-FAMILIES = ["normal", "gamma", "beta", "weibull", "student-t", "von-mises", "gev", "dirichlet"]
+FAMILIES = dict.fromkeys(["normal", "gamma", "beta", "weibull", "student-t", "von-mises"], (0.5, 3))
+FAMILIES["gev"] = (0.2, 1)
 KERNELS = ["sp.exp(-x**4 - a*x**2 - b*x)", "x**a * sp.exp(-x**b - sp.exp(x))", "sp.erfc(a*x) * sp.besseli(0, b*x)"]
 
 
@@ -83,12 +83,10 @@ def quadrature(folders: list[Path], limit: float) -> None:
 
 
 def code(folders: list[Path], limit: float) -> None:
-    seconds = {}
-    for name in FAMILIES:
-        runs = in_turn(folders, ["-c", GENERATED.format(name=name)], 2, limit)
-        slow = runs[1][0].output.split()[1]
-        seconds[f"{name} ({slow} slow)"] = [min(float(r.output.split()[0]) for r in results) for results in runs]
-    print_ratios("The generated metric on 1000 ordinary points, each 1000 times:", seconds)
+    runs = in_turn(folders, ["-c", GENERATED.format(families=FAMILIES)], 1, limit)
+    old, new = ([line.split() for line in result.output.splitlines()] for (result,) in runs)
+    seconds = {f"{name}, {b[1]} slow": [float(a[0]), float(b[0])] for name, a, b in zip(FAMILIES, old, new)}
+    print_ratios("The generated metric on a million ordinary points:", seconds)
 
 
 PARTS = {"code": code, "recipes": recipes, "quadrature": quadrature}
