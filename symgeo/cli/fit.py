@@ -1,5 +1,7 @@
 """`symgeo fit`."""
 
+from typing import Any
+
 import click
 
 from symgeo.cli.common import (
@@ -29,33 +31,34 @@ def _headers(_context: click.Context, _option: click.Parameter, pairs: tuple[str
     metavar="x=HEADER",
     multiple=True,
     callback=_headers,
-    help="Read a variable from this column.",
+    help="Read a variable or a covariate from this column.",
 )
+@click.option("--event", metavar="COLUMN", help="1 for a value that was seen, 0 for one censored on the right.")
+@click.option("--upper", metavar="COLUMN", help="The upper end of an interval that holds the value.")
+@click.option("--entry", metavar="COLUMN", help="The row is in the data only because its value exceeded this.")
+@click.option("--weights", metavar="COLUMN", help="How many times each row counts.")
+@click.option(
+    "--errors",
+    type=click.Choice(["expected", "observed", "sandwich"], case_sensitive=False),
+    help="The source of the standard errors: observed with --event, --upper or --entry, and otherwise expected.",
+)
+@click.option("--bias", is_flag=True, help="Add the estimate corrected for its first-order bias.")
 @list_option("--start", metavar="POINT", help="Start here, and not from points that the data suggest.")
 @format_option("text", "json")
 @output_option
 @timeout_option
 def command(
-    recipe: str,
-    settings: str | None,
-    data: str,
-    columns: dict[str, str],
-    start: str | None,
-    format: str,
-    output: str | None,
-    timeout: float | None,
+    recipe: str, settings: str | None, data: str, format: str, output: str | None, timeout: float | None, **options: Any
 ) -> None:
-    """Fit a family to data by maximum likelihood, with standard errors from the Cramér-Rao bound.
+    """Fit a family to data by maximum likelihood, with standard errors.
 
-    DATA.csv has a header, and a column for each variable of the recipe.
+    DATA.csv has a header, and a column for each variable and covariate of the recipe.
     """
-    emit(limited(timeout, _fitted, recipe, settings, data, columns, start, format), output)
+    emit(limited(timeout, _fitted, recipe, settings, data, options, format), output)
 
 
-def _fitted(
-    recipe: str, settings: str | None, data: str, columns: dict[str, str], start: str | None, format: str
-) -> str:
+def _fitted(recipe: str, settings: str | None, data: str, options: dict[str, Any], format: str) -> str:
     from symgeo.tools.learning.fitting import fit
 
-    result = fit(load(recipe, settings), data, start=start, columns=columns)
+    result = fit(load(recipe, settings), data, **options)
     return result.json() if format == "json" else str(result)

@@ -3,8 +3,9 @@
 import csv
 import io
 import os
+import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -23,6 +24,8 @@ HEADER_LINES = 100
 NOTATIONS = [(".", ","), (",", ".")]
 SUMMARIES = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median"}
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "?", "."}
+EVENTS = {"true": 1, "false": 0, "yes": 1, "no": 0}
+INFINITY = r"[+-]?(?:inf|infinity|oo|∞)"
 _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 # Before 3.1, pandas drops the digits of a number with many leading zeros unless asked not to. 3.1 retires the option.
 EVERY_DIGIT = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
@@ -30,13 +33,19 @@ EVERY_DIGIT = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 @dataclass(frozen=True)
 class Data:
-    """`values` has a row for each variable. `rows` numbers the observations from 1, as they stand in their source."""
+    """`values` has a row for each variable. `rows` numbers the observations from 1, as they stand in their source.
+
+    `ends` has three rows: the ends of the interval that holds the last variable, and the entry that it had to exceed.
+    """
 
     values: Array
     rows: Array
     file: str = ""
     header_line: int = 0
     notes: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    weights: Array | None = None
+    ends: Array | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -49,16 +58,16 @@ class Data:
         return InputError(f"{place}: {complaint}{more}")
 
 
-def read_data(source: Any, names: Sequence[str], columns: Mapping[Any, str] | None = None) -> Data:
-    """`source` is a path, a DataFrame, a mapping of columns, or an array. `columns` maps variables to other headers."""
-    renamed = {str(variable): header for variable, header in (columns or {}).items()}
-    if unknown := sorted(renamed.keys() - set(names)):
-        raise InputError(f"{unknown[0]} is not a variable; the variables are {', '.join(names)}")
-    wanted = [renamed.get(name, name) for name in names]
+Reader = Callable[[pd.Series, str, Data], Array]
+
+
+def read_data(source: Any, headers: Sequence[str], readers: Sequence[Reader] = ()) -> Data:
+    """`source` is a path, a DataFrame, a mapping of columns, or an array. Without `readers`, all are numbers."""
+    wanted = list(headers)
     table, data = _read_file(source, wanted) if isinstance(source, str | os.PathLike) else _read_table(source, wanted)
     if not len(data):
         raise InputError(f"{data.file or 'the table'} has no rows of data")
-    values = [_numbers(table.iloc[:, i], name, data) for i, name in enumerate(wanted)]
+    values = [read(table.iloc[:, i], wanted[i], data) for i, read in enumerate(readers or [numbers] * len(wanted))]
     return replace(data, values=np.array(values))
 
 
@@ -74,7 +83,7 @@ def _read_table(source: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
     positions = _positions(header, wanted)
     if positions is None:
         raise InputError(f"the table needs the columns {', '.join(wanted)}, but has {', '.join(header[:12]) or 'none'}")
-    return table.iloc[:, positions], Data(np.empty(0), np.arange(1, len(table) + 1))
+    return table.iloc[:, positions], Data(np.empty(0), np.arange(1, len(table) + 1), unused=_unused(table, positions))
 
 
 def _read_file(path: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
@@ -92,9 +101,16 @@ def _read_file(path: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
     kept = filled if table.shape[1] > 1 else np.ones_like(filled)
     gaps = np.flatnonzero(~kept) + len(above) + 2
     notes = (f"{len(gaps)} empty rows were skipped, the first on line {gaps[0]}",) if len(gaps) else ()
-    data = Data(np.empty(0), np.flatnonzero(kept) + 1, str(path), len(above) + 1, notes)
+    data = Data(np.empty(0), np.flatnonzero(kept) + 1, str(path), len(above) + 1, notes, _unused(table, positions))
     _refuse_summary(table[kept], data)
     return table.iloc[kept, positions], data
+
+
+def _unused(table: pd.DataFrame, positions: list[int]) -> tuple[str, ...]:
+    """The other columns that hold anything. One without a header goes by its number."""
+    others = (i for i in range(table.shape[1]) if i not in positions and table.iloc[:, i].notna().any())
+    names = {i: str(table.columns[i]).strip() for i in others}
+    return tuple(f"number {i + 1}" if name.startswith("Unnamed: ") else name for i, name in names.items())
 
 
 def _refuse_summary(table: pd.DataFrame, data: Data) -> None:
@@ -161,7 +177,38 @@ def _parse(body: str, delimiter: str, place: str) -> pd.DataFrame:
     raise InputError(f"{place}: {cause}. Give every row as many fields as the header, and close every quote")
 
 
-def _numbers(column: pd.Series, name: str, data: Data) -> Array:
+def events(column: pd.Series, name: str, data: Data) -> Array:
+    """1 for a value that was seen, and 0 for one that was censored."""
+    if column.dtype.kind in "biuf":
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    else:
+        places, cells = pd.factorize(_text(column).str.casefold())
+        digits = {cell: int(cell[0]) for cell in cells if re.fullmatch(r"[01]([.,]0{1,2}|\.0*)?", cell)}
+        values = np.array([(EVENTS | digits).get(cell, np.nan) for cell in cells])[places]
+    if (wrong := ~np.isin(values, (0, 1))).any():
+        cell = column.iloc[wrong.argmax()]
+        found = "missing" if pd.isna(cell) else repr(str(cell)[:40])
+        raise data.refusal(
+            wrong, f"{name} is {found}; write 1, true or yes for a value that was seen, and 0, false or no if censored"
+        )
+    return values
+
+
+def numbers_or_blanks(column: pd.Series, name: str, data: Data) -> Array:
+    """The end of an interval: NaN where it is missing, and it may be infinite."""
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    text = _text(column).str.casefold()
+    blank, infinite = text.isin(MISSING).to_numpy(), text.str.fullmatch(INFINITY).to_numpy(dtype=bool)
+    values = numbers(column.astype(object).mask(blank | infinite, "0"), name, data)
+    return np.select([blank, infinite], [np.nan, np.where(text.str.startswith("-"), -np.inf, np.inf)], values)
+
+
+def _text(column: pd.Series) -> pd.Series:
+    return column.astype(object).where(column.notna(), "").astype(str).str.strip().str.replace("−", "-")
+
+
+def numbers(column: pd.Series, name: str, data: Data) -> Array:
     plain = column.dtype.kind in "biuf"
     values = column.to_numpy(dtype=float, na_value=np.nan) if plain else _written_numbers(column, name, data)
     wrong = ~np.isfinite(values)
@@ -175,7 +222,7 @@ def _numbers(column: pd.Series, name: str, data: Data) -> Array:
 
 def _written_numbers(column: pd.Series, name: str, data: Data) -> Array:
     """Text as numbers, in the notation that reads most of it. What that does not read becomes NaN."""
-    text = column.astype(object).fillna("").astype(str).str.strip().str.replace("−", "-")
+    text = _text(column)
     if not text.str.contains(",", regex=False).any():
         return _in_notation(text, *NOTATIONS[0])
     with_point, with_comma = (_in_notation(text, *notation) for notation in NOTATIONS)

@@ -1,11 +1,11 @@
 """A declared family, compiled for one data set: log-density, score and metric in floating point."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
+from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_stacked
@@ -14,54 +14,79 @@ from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_lo
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.information import Averaged, Derived
-from symgeo.tools.learning.observations import density_to_fit, read_observations
+from symgeo.tools.learning.observations import Columns, density_to_fit, read_observations
 from symgeo.tools.learning.precise import PreciseDensity
 from symgeo.tools.learning.region import Region
+from symgeo.tools.learning.rowwise import RowWise
 
 KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Heaviside, sp.core.relational.Relational)
 CHECKED_ROWS, LARGEST_ERROR = 5, 1e-8
 
 
 class Family:
-    def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Mapping[Any, str] | None) -> None:
-        self.model, self.region = manifold._model, Region(manifold._model.space, constants)
-        density = density_to_fit(self.model, self.region.constants)
-        self.data = read_observations(data, density, columns)
-        noisy = self.model.source.noise_about_mean(self.model.space)
-        inputs = self.data.values[:-1]
-        self.information = Averaged(noisy, self.region, inputs) if noisy else Derived(manifold, self.region)
-        theta, self.variables = self.region.coordinates, list(density.variables)
+    """`variables` are the columns of `values`: the covariates, and then what the density is of.
+
+    `information` is None for a regression with covariates beside its inputs.
+    """
+
+    def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Columns) -> None:
+        self.model = model = manifold._model
+        self.region = region = Region(model.space, constants, model.covariates)
+        density, noisy = density_to_fit(model, region.constants), model.source.noise_about_mean(model.space)
+        if columns.censoring and len(density.variables) > 1 and not noisy:
+            raise InputError("events, upper ends and entries need a law of one variable; list others as `covariates`")
+        covariates = {z: model.space.constants[z].substituted(region.constants) for z in region.covariates}
+        self.density, self.domains = density.formula, {**covariates, **density.variables}
+        theta, self.variables = region.coordinates, list(self.domains)
+        self.data = read_observations(data, self.domains, columns, len(covariates))
+        self.values, weights = self.data.values, self.data.weights
+        self.information: Derived | Averaged | RowWise | None
+        if noisy:
+            self.information = None if covariates else Averaged(noisy, region, self.values[:-1], weights)
+        elif covariates:
+            self.information = RowWise(manifold, region, self.values[: len(covariates)], weights)
+        else:
+            self.information = Derived(manifold, region)
         self.log_constant = manifold._geometry.structure.log_normalizer() if density.normalize else Formula((), {})
-        self.quadrature = None if self.log_constant.closed_form else Quadrature(density.variables, self.data.values)
-        log_kernel = log = expanded_log(density.formula, {**self.region.space.domains, **density.variables})
+        self.has_many_digits = self.log_constant.closed_form
+        log_kernel = expanded_log(density.formula, {**region.space.domains, **self.domains})
+        shared_constant = self.log_constant
+        if shared_constant.to_sympy().has(*covariates):
+            log_kernel -= shared_constant.to_sympy().xreplace(region.constants)
+            shared_constant = Formula((), {})
+        observed, log = self.values[len(covariates) :], log_kernel
+        self.quadrature = None if shared_constant.closed_form else Quadrature(density.variables, observed)
         if not self.quadrature:
-            log -= self.log_constant.to_sympy().xreplace(self.region.constants)
-        self.kinked = any(kink.has(*theta) and kink.has(*self.variables) for kink in log.atoms(*KINKS))
+            log -= shared_constant.to_sympy().xreplace(self.region.constants)
+        self.kinked = any(kink.has(*theta) and kink.has(*density.variables) for kink in log.atoms(*KINKS))
         log = with_stable_logs(log)
         scores = [slope(log, coordinate) for coordinate in theta]
         log = with_zero_log_zero(log, density.variables)
-        bounds = [bound for x, domain in density.variables.items() for bound in domain.inequalities(x)]
-        moving = [bound for bound in bounds if bound.has(*theta)]
+        bounds = [bound for x, domain in self.domains.items() for bound in domain.inequalities(x)]
+        moving = [bound for bound in bounds if bound.has(*theta)] + region.cuts
         self.moving = bool(moving) or self.kinked
         self._log = compile_stacked([log, *moving], theta, self.variables)
         self._log_and_scores = compile_stacked([log, *scores, *moving], theta, self.variables)
         self._terms = compile_stacked([sp.Add(*map(_magnitude, sp.Add.make_args(log)))], theta, self.variables)
+        if self.quadrature:
+            # The constant is free of the covariates, so any row's will do.
+            self._nodes = [*self.values[: len(covariates), 0], *self.quadrature.nodes]
         self._checked = self.data.values[:, :: -(-len(self.data) // CHECKED_ROWS)]
         self.precise = PreciseDensity(
-            log_kernel, self.log_constant, moving, self.variables, self.model.space, self.region, self.kinked
+            log_kernel, shared_constant, moving, self.variables, self.model.space, self.region, self.kinked
         )
 
     def log_density(self, point: Array, values: Array) -> Array:
         """ℓ for each column of `values`; −∞ or NaN where that is impossible."""
         logs, *within = self._log(point, *values)
         if self.quadrature:
-            logs -= self.quadrature.log_mass(self._log(point, *self.quadrature.nodes)[0])[..., None]
+            logs -= self.quadrature.log_mass(self._log(point, *self._nodes)[0])[..., None]
         return np.where(np.all(within, axis=0), logs, -np.inf) if within else logs
 
     def log_density_and_scores(self, point: Array, values: Array) -> tuple[Array, Array]:
         (logs,), scores, within = np.split(self._log_and_scores(point, *values), [1, 1 + len(point)])
         if self.quadrature:
-            at_nodes = self._log_and_scores(point, *self.quadrature.nodes)
+            at_nodes = self._log_and_scores(point, *self._nodes)
             logs -= self.quadrature.log_mass(at_nodes[0])
             scores -= self.quadrature.mean(at_nodes[0], at_nodes[1:])[:, None]
         if self.kinked:

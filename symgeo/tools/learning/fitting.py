@@ -1,22 +1,26 @@
 """Maximum likelihood: scout from several starts on a sample of the rows, finish on all of them, and check the end."""
 
-import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from symgeo.core.assumptions import as_text, in_one_line
+from symgeo.core.assumptions import as_text
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.progress import stage
 from symgeo.manifold import Manifold
+from symgeo.tools.learning.causes import cause_in_data, require_an_event
+from symgeo.tools.learning.censoring import CensoredFamily
 from symgeo.tools.learning.climb import Climb, climb
 from symgeo.tools.learning.descent import Array
+from symgeo.tools.learning.errors import covariance, kind_of_errors, standard_axes
 from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.likelihood import Likelihood
 from symgeo.tools.learning.network import network_singularities
+from symgeo.tools.learning.observations import Columns
+from symgeo.tools.learning.result import Fit
+from symgeo.tools.learning.rowwise import RowWise
 from symgeo.tools.learning.starts import starting_points
 from symgeo.tools.learning.verdict import PROBE, SINGULAR, graininess, is_level, run_off, trouble_at, without_bound
 
@@ -28,34 +32,6 @@ PRECISE_ROWS, PRECISE_STEPS = 20_000, 40
 INACCURATE = "floating point does not give the log-density accurately there"
 
 
-@dataclass(frozen=True)
-class Fit:
-    """`covariance` is the Cramér-Rao bound (nG)⁻¹ at the estimate, in the order of the coordinates.
-
-    `assumptions` is what the metric rests on without proof. Each was checked at the estimate.
-    """
-
-    name: str
-    estimate: dict[str, float]
-    standard_error: dict[str, float]
-    covariance: list[list[float]]
-    log_likelihood: float
-    rows: int
-    notes: list[str]
-    assumptions: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        table = pd.DataFrame({"estimate": self.estimate, "standard error": self.standard_error})
-        title = f"{self.name or 'Fit'}: maximum likelihood from {self.rows} rows"
-        body = table.to_string(formatters=["{:.9g}".format, "{:.4g}".format], col_space=16)
-        notes = [f"Note: {note}." for note in self.notes]
-        notes += in_one_line(self.assumptions)
-        return "\n".join([title, "", body, "", f"log-likelihood {self.log_likelihood:.10g}", *notes])
-
-    def json(self) -> str:
-        return json.dumps({"format": 1, **asdict(self)}, ensure_ascii=False)
-
-
 def fit(
     manifold: Manifold,
     data: Any,
@@ -63,47 +39,74 @@ def fit(
     start: Mapping[Any, Any] | str | None = None,
     constants: Mapping[Any, Any] | str | None = None,
     columns: Mapping[Any, str] | None = None,
+    event: str | None = None,
+    upper: str | None = None,
+    entry: str | None = None,
+    weights: str | None = None,
+    errors: str | None = None,
+    bias: bool = False,
 ) -> Fit:
     """The maximum-likelihood estimate from a CSV file, a DataFrame, a mapping of columns or an array.
 
+    `event`, `upper`, `entry` and `weights` name columns. `errors` is "expected", "observed" or "sandwich", and `bias`
+    adds the estimate corrected for its first-order bias.
+
     Raises MathError, saying where the search ended and why, unless it found a maximum inside the domain.
     """
-    family = Family(manifold, data, constants, columns)
-    likelihood = Likelihood(family, family.data.values)
+    if not all(header is None or isinstance(header, str) for header in (event, upper, entry, weights)):
+        raise InputError("`event`, `upper`, `entry` and `weights` each take the name of a column of the data")
+    headers = Columns(columns, event, upper, entry, weights)
+    family = (CensoredFamily if headers.censoring else Family)(manifold, data, constants, headers)
+    kind, likelihood = kind_of_errors(family, errors, bias), Likelihood.of(family)
+    require_an_event(family)
     with stage("maximising the likelihood"), np.errstate(all="ignore"):
-        starts = _own_starts(family) if start is None else family.region.read(start)[None]
+        starts = _own_starts(likelihood) if start is None else family.region.read(start)[None]
         ends = _checked(likelihood, _climbs(likelihood, starts))
     with stage("standard errors"), np.errstate(all="ignore"):
-        best, axes, notes = _choose(likelihood, ends)
-    covariance, named = axes.T @ axes, family.region.named
+        best, axes, kind, notes = _choose(likelihood, ends, kind)
+        matrix = covariance(likelihood, best.end, axes, kind)
+    named, unused, limits = family.region.named, list(family.data.unused), family.data.ends
+    if unused:
+        notes.append(f"the column{'s' * (len(unused) > 1)} {', '.join(unused)} played no part in the fit")
+    corrected = _corrected(manifold, likelihood, best.end) if bias else None
+    if corrected is not None and not family.region.contains(corrected):
+        notes.append("the corrected estimate lies outside the domain, so there are too few rows for the correction")
     return Fit(
         manifold.name,
         named(best.end),
-        named(np.sqrt(covariance.diagonal())),
-        covariance.tolist(),
+        named(np.sqrt(matrix.diagonal())),
+        matrix.tolist(),
         float(best.value * likelihood.count),
-        likelihood.count,
+        likelihood.rows,
         [*family.data.notes, *notes],
-        list(as_text(family.information.assumptions)),
+        list(as_text(family.information.assumptions if family.information else ())),
+        kind,
+        likelihood.count,
+        0 if limits is None else likelihood.of_rows(limits[0] != limits[1]).count,
+        unused,
+        None if corrected is None else named(corrected),
     )
 
 
-def _own_starts(family: Family) -> Array:
-    return starting_points(family, _sample(family.data.values, SEARCH_ROWS))
+def _corrected(manifold: Manifold, likelihood: Likelihood, estimate: Array) -> Array:
+    family = likelihood.family
+    if family.kinked and standard_axes(likelihood, estimate, "observed")[1] != "observed":
+        raise MathError("the likelihood has a kink at the estimate, where the formula for the bias does not hold")
+    with stage("the bias"), np.errstate(all="ignore"):
+        covariates = family.values[: len(family.region.covariates)]
+        bias = RowWise(manifold, family.region, covariates, likelihood.weights).bias(estimate)
+    return estimate - bias / likelihood.count
 
 
-def _sample(values: Array, count: int) -> Array:
-    """Seeded rows, with the extremes among them: those decide where a moving support may lie."""
-    if values.shape[1] <= count:
-        return values
-    chosen = np.random.default_rng(0).choice(values.shape[1], count, replace=False)
-    return values[:, np.unique([*chosen, *values.argmin(axis=1), *values.argmax(axis=1)])]
+def _own_starts(likelihood: Likelihood) -> Array:
+    family = likelihood.family
+    return starting_points(family, likelihood.sample(SEARCH_ROWS).values[: len(family.variables)])
 
 
 def _climbs(likelihood: Likelihood, starts: Array) -> list[Climb]:
-    sample = Likelihood(likelihood.family, _sample(likelihood.values, SCOUT_ROWS))
+    sample = likelihood.sample(SCOUT_ROWS)
     scouts = [climb(sample, start) for start in starts if np.isfinite(sample.value(start))]
-    if sample.count < likelihood.count:
+    if sample.rows < likelihood.rows:
         # A scout that ran off may have done so only for want of rows, so it starts again.
         restarts = (scout.start if scout.trouble else scout.end for scout in _finalists(scouts, sample.count))
         scouts = [climb(likelihood, start) for start in restarts if np.isfinite(likelihood.value(start))]
@@ -112,11 +115,13 @@ def _climbs(likelihood: Likelihood, starts: Array) -> list[Climb]:
 
 def _unclimbed(likelihood: Likelihood, starts: Array) -> Climb:
     """Floating point gives no likelihood at any start. The data are to blame only if many digits give none either."""
-    family, sample = likelihood.family, _sample(likelihood.values, SEARCH_ROWS)
-    values = [Likelihood(family, sample, precise=True).value(start) for start in starts]
+    family, sample = likelihood.family, likelihood.sample(SEARCH_ROWS).in_many_digits()
+    if family.data.ends is not None:
+        raise _impossible(family, starts[-1], ~np.isfinite(family.log_density(starts[-1], likelihood.values)))
+    values = [sample.value(start) for start in starts]
     start = starts[np.argmax(values)] if np.isfinite(values).any() else starts[-1]
     suspects = np.flatnonzero(~np.isfinite(family.log_density(start, likelihood.values)))[:PRECISE_ROWS]
-    wrong = np.zeros(likelihood.count, dtype=bool)
+    wrong = np.zeros(likelihood.rows, dtype=bool)
     if not family.precise.has_constant(start):
         raise MathError(
             f"the density cannot be normalised at {family.region.describe(start)}, and no other start that was tried "
@@ -160,25 +165,25 @@ def _checked(likelihood: Likelihood, ends: list[Climb]) -> list[Climb]:
     top = ends[0]
     if any(not end.trouble and (top.value - end.value) * likelihood.count <= SAME for end in sound):
         return sound
-    if not family.log_constant.closed_form or np.unique(likelihood.values, axis=1).shape[1] > PRECISE_ROWS:
+    if not family.has_many_digits or np.unique(likelihood.values, axis=1).shape[1] > PRECISE_ROWS:
         return sound or [replace(top, trouble=top.trouble if top.on_edge else INACCURATE)]
     if unbounded := without_bound(likelihood, top.end):
         top = replace(top, trouble=unbounded)
     elif not (top.on_edge and sound and sound[0] is top):
-        top = climb(Likelihood(family, likelihood.values, precise=True), top.end, PRECISE_STEPS, top.start)
+        top = climb(likelihood.in_many_digits(), top.end, PRECISE_STEPS, top.start)
     return sorted([top, *(end for end in sound if end is not ends[0])], key=lambda end: -end.value)
 
 
-def _choose(likelihood: Likelihood, ends: list[Climb]) -> tuple[Climb, Array, list[str]]:
-    """The highest maximum, its standard errors as axes, and a note on each thing that casts doubt on it."""
+def _choose(likelihood: Likelihood, ends: list[Climb], kind: str) -> tuple[Climb, Array, str, list[str]]:
+    """The highest maximum, its standard errors as axes, their kind, and a note on whatever casts doubt on it."""
     ends = list(ends)
     for place, end in enumerate(ends):
         if end.trouble:
             continue
-        axes = _standard_axes(likelihood, end.end)
+        axes, found = standard_axes(likelihood.in_many_digits(end.precise), end.end, kind)
         trouble = SINGULAR if axes is None else _second_opinion(likelihood, end, axes)
         if axes is not None and not trouble:
-            return end, axes, _doubts(likelihood, end, axes, ends)
+            return end, axes, found, _doubts(likelihood, end, axes, ends)
         # Several climbs may have ended here.
         same = [n for n in range(place, len(ends)) if (end.value - ends[n].value) * likelihood.count <= SAME]
         for number in same:
@@ -189,7 +194,7 @@ def _choose(likelihood: Likelihood, ends: list[Climb]) -> tuple[Climb, Array, li
 def _second_opinion(likelihood: Likelihood, end: Climb, axes: Array) -> str:
     """The climb judged its end by a metric in floating point, which can be far out next to an edge."""
     family = likelihood.family
-    likelihood = Likelihood(family, likelihood.values, end.precise)
+    likelihood = likelihood.in_many_digits(end.precise)
     here = likelihood.at(end.end)
     # The climb's own metric may have been an estimate, by which the same slope is some times shorter.
     level = family.kinked or is_level(here, axes, likelihood.count, PROBE)
@@ -213,6 +218,8 @@ def _doubts(likelihood: Likelihood, best: Climb, axes: Array, ends: list[Climb])
 
 def _failure(likelihood: Likelihood, last: Climb) -> MathError:
     family = likelihood.family
+    if cause := cause_in_data(family, last.end):
+        return MathError(cause)
     if last.trouble == SINGULAR and (edge := run_off(likelihood, last.start, last.end)):
         last = replace(last, trouble=edge)
     causes = "".join(f"; {cause}" for cause in network_singularities(family.model, last.end))
@@ -220,14 +227,3 @@ def _failure(likelihood: Likelihood, last: Climb) -> MathError:
         f"the fit did not converge. It stopped at {family.region.describe(last.end)}: {last.trouble}{causes}. "
         "Check that the family suits the data, widen the domain, hold a parameter fixed, or give --start"
     )
-
-
-def _standard_axes(likelihood: Likelihood, estimate: Array) -> Array | None:
-    """Rows that are orthogonal under the exact metric, each one standard error long."""
-    family = likelihood.family
-    try:
-        axes = family.information.axes(estimate)
-    except MathError as error:
-        found = f"the likelihood is greatest at {family.region.describe(estimate)}"
-        raise MathError(f"{found}, but there are no standard errors: {error}") from None
-    return None if axes is None else axes / np.sqrt(likelihood.count)

@@ -74,8 +74,9 @@ class Averaged:
     Given x, the family is the noise shifted by φ, so its metric is the pull-back of that of the shifted noise.
     """
 
-    def __init__(self, noisy: NoisyMean, region: Region, inputs: Array) -> None:
+    def __init__(self, noisy: NoisyMean, region: Region, inputs: Array, weights: Array | None) -> None:
         self.inputs, coordinates = inputs, region.coordinates
+        self.weights = np.ones(inputs.shape[1]) if weights is None else weights
         mean, noise = noisy.mean.xreplace(region.constants), noisy.noise
         self.slopes = compile_stacked([slope(mean, c) for c in coordinates], coordinates, noisy.inputs)
         self.shared = [i for i, coordinate in enumerate(coordinates) if coordinate in noise.space.parameters]
@@ -85,10 +86,10 @@ class Averaged:
     def quick(self, point: Array) -> Array | None:
         noise = self.noise.quick(np.r_[0, point[self.shared]])
         stride = -(-self.inputs.shape[1] // INPUT_ROWS)
-        return None if noise is None else self._pulled_back(noise, point, self.inputs[:, ::stride])
+        return None if noise is None else self._pulled_back(noise, point, stride)
 
     def exact(self, point: Array) -> Array:
-        return self._pulled_back(self.noise.exact(np.r_[0, point[self.shared]]), point, self.inputs)
+        return self._pulled_back(self.noise.exact(np.r_[0, point[self.shared]]), point)
 
     def axes(self, point: Array) -> Array | None:
         metric = self.exact(point)
@@ -97,11 +98,13 @@ class Averaged:
     def require_assumptions(self, point: Array) -> None:
         self.noise.require_assumptions(np.r_[0, point[self.shared]])
 
-    def _pulled_back(self, noise: Array, point: Array, inputs: Array) -> Array:
+    def _pulled_back(self, noise: Array, point: Array, stride: int = 1) -> Array:
+        inputs, shares = self.inputs[:, ::stride], self.weights[::stride] / self.weights[::stride].sum()
         count, first, second = inputs.shape[1], np.zeros(len(point)), np.zeros((len(point), len(point)))
         for start in range(0, count, INPUT_ROWS):
             slopes = self.slopes(point, *inputs[:, start : start + INPUT_ROWS])
-            first, second = first + slopes.sum(axis=1) / count, second + slopes @ slopes.T / count
+            weighted = slopes * shares[start : start + INPUT_ROWS]
+            first, second = first + weighted.sum(axis=1), second + weighted @ slopes.T
         own = np.eye(len(point))[self.shared]
         mixed = np.outer(first, noise[0, 1:] @ own)
         return noise[0, 0] * second + mixed + mixed.T + own.T @ noise[1:, 1:] @ own

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+import mpmath
 import numpy as np
 
+from symgeo.core.space import Point
 from symgeo.tools.learning.descent import Array, is_positive_definite
 from symgeo.tools.learning.family import Family
 
 # Rows at a time: the intermediate arrays stay in the cache, and memory does not grow with the formula.
 BLOCK = 16384
+# The curvature that steers a step is taken from this many rows, over this share of the spread of one row.
+STEERING_ROWS, STEERING_STEP = 2000, 1e-5
 
 
 @dataclass(frozen=True)
@@ -27,30 +32,85 @@ class Spot:
 
 
 class Likelihood:
-    def __init__(self, family: Family, values: Array, precise: bool = False) -> None:
-        self.family, self.values, self.count = family, values, values.shape[1]
+    """`count` is the number of rows, or the sum of their `weights`."""
+
+    def __init__(self, family: Family, values: Array, weights: Array | None, precise: bool = False) -> None:
+        self.family, self.values, self.weights, self.rows = family, values, weights, values.shape[1]
+        self.count = self.rows if weights is None else float(weights.sum())
         self.precise, self.density = precise, family.precise if precise else family
+
+    @classmethod
+    def of(cls, family: Family) -> "Likelihood":
+        return cls(family, family.values, family.data.weights)
+
+    def of_rows(self, chosen: Array | slice) -> "Likelihood":
+        weights = None if self.weights is None else self.weights[chosen]
+        return Likelihood(self.family, self.values[:, chosen], weights, self.precise)
+
+    def sample(self, count: int) -> "Likelihood":
+        """Seeded rows, with the extremes among them: those decide where a moving support may lie."""
+        if self.rows <= count:
+            return self
+        chosen = np.random.default_rng(0).choice(self.rows, count, replace=False)
+        return self.of_rows(np.unique([*chosen, *self.values.argmin(axis=1), *self.values.argmax(axis=1)]))
+
+    def in_many_digits(self, precise: bool = True) -> "Likelihood":
+        return Likelihood(self.family, self.values, self.weights, precise)
 
     def value(self, point: Array) -> float:
         """−∞ outside the domain, and where a row is impossible."""
         if not self.family.region.contains(point):
             return -np.inf
-        mean = sum(self.density.log_density(point, block).sum() for block in self._blocks()) / self.count
-        return float(mean) if np.isfinite(mean) else -np.inf
+        total = sum((self.density.log_density(point, block) * weights).sum() for block, weights in self._blocks())
+        return float(total / self.count) if np.isfinite(total) else -np.inf
+
+    def exact_total(self, point: Point) -> mpmath.mpf:
+        return mpmath.fsum(self.family.precise.logs(point, self.values) * (1 if self.weights is None else self.weights))
 
     def at(self, point: Array) -> Spot:
-        total, slope, outer = 0.0, np.zeros(len(point)), np.zeros((len(point), len(point)))
-        for block in self._blocks():
-            logs, scores = self.density.log_density_and_scores(point, block)
-            total, slope, outer = total + logs.sum(), slope + scores.sum(axis=1), outer + scores @ scores.T
+        total, slope, outer = self._totals(point)
         value = total / self.count if np.isfinite(total) and np.isfinite(outer).all() else -np.inf
         rounding = 1e-11 * (1 + abs(value)) + self.density.rounding(point)
         return Spot(point, value, slope / self.count, outer / self.count, rounding)
 
+    def curvature(self, point: Array, steps: Array) -> Array:
+        """Minus the second derivatives of the mean of ℓ along the rows of `steps`, by differences of its gradient."""
+        changes = np.array([self._totals(point - step)[1] - self._totals(point + step)[1] for step in steps])
+        # The steps that floating point really takes differ a little from those asked for.
+        taken = (point + steps) - (point - steps)
+        if not (np.isfinite(changes).all() and np.linalg.det(np.sign(taken) * np.eye(len(point)))):
+            return np.full_like(changes, np.nan)
+        matrix = steps @ np.linalg.solve(taken, changes) @ steps.T / self.count
+        return (matrix + matrix.T) / 2
+
     def steering_metric(self, here: Spot) -> Array:
-        """The Fisher metric where floating point gives it, and otherwise its estimate from the data's own scores."""
-        metric = None if self.precise else self.family.information.quick(here.point)
+        """The Fisher metric where floating point gives it, and otherwise its estimate from the data."""
+        family, metric = self.family, None
+        if not (family.region.covariates or family.data.ends is not None):
+            metric = None if self.precise or not family.information else family.information.quick(here.point)
+        elif not family.kinked and (family.region.covariates or not is_positive_definite(here.outer)):
+            # The scores of a few groups say little about the curvature, for a good fit makes them all small.
+            steps = np.minimum(STEERING_STEP / np.sqrt(here.outer.diagonal()), 1e-3 * (np.abs(here.point) + 1e-3))
+            metric = self._steering_rows.curvature(here.point, np.diag(steps)) / np.outer(steps, steps)
         return metric if metric is not None and is_positive_definite(metric) else here.outer
 
-    def _blocks(self) -> Iterator[Array]:
-        return (self.values[:, start : start + BLOCK] for start in range(0, self.count, BLOCK))
+    @cached_property
+    def _steering_rows(self) -> "Likelihood":
+        return self.sample(STEERING_ROWS)
+
+    def _totals(self, point: Array) -> tuple[float, Array, Array]:
+        total, slope, outer = 0.0, np.zeros(len(point)), np.zeros((len(point), len(point)))
+        for block, weights in self._blocks():
+            logs, scores = self.density.log_density_and_scores(point, block)
+            weighted = scores if self.weights is None else scores * weights
+            total, slope, outer = (
+                total + (logs * weights).sum(),
+                slope + weighted.sum(axis=1),
+                outer + weighted @ scores.T,
+            )
+        return total, slope, outer
+
+    def _blocks(self) -> Iterator[tuple[Array, Array | float]]:
+        for start in range(0, self.rows, BLOCK):
+            rows = slice(start, start + BLOCK)
+            yield self.values[:, rows], 1.0 if self.weights is None else self.weights[rows]

@@ -1,17 +1,37 @@
 """What is observed of a family: its variables, their density, and data that lie in its support."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError
 from symgeo.core.expressions import margin
-from symgeo.core.space import Point
+from symgeo.core.space import Domain, Point
 from symgeo.families.model import Model
 from symgeo.numerics.doubles.compiled import compile_stacked
-from symgeo.tools.learning.data import Data, read_data
+from symgeo.tools.learning.data import Data, Reader, events, numbers, numbers_or_blanks, read_data
+from symgeo.tools.learning.descent import Array
+
+Domains = Mapping[sp.Symbol, Domain]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The headers of the variables that have another, and of the columns that say how each row was observed."""
+
+    renamed: Mapping[Any, str] | None = None
+    event: str | None = None
+    upper: str | None = None
+    entry: str | None = None
+    weights: str | None = None
+
+    @property
+    def censoring(self) -> bool:
+        return any(header is not None for header in (self.event, self.upper, self.entry))
 
 
 def density_to_fit(model: Model, constants: Point) -> Density:
@@ -23,18 +43,95 @@ def density_to_fit(model: Model, constants: Point) -> Density:
     return density.substituted(constants)
 
 
-def read_observations(source: Any, density: Density, columns: Mapping[Any, str] | None) -> Data:
+def read_observations(source: Any, domains: Domains, columns: Columns, covariates: int = 0) -> Data:
+    """The first few `domains` are those of the covariates. What may be censored is the last."""
+    names = [variable.name for variable in domains]
+    renamed = {str(variable): header for variable, header in (columns.renamed or {}).items()}
+    if unknown := sorted(renamed.keys() - set(names)):
+        raise InputError(f"{unknown[0]} is not a variable; the variables are {', '.join(names)}")
+    headers = [renamed.get(name, name) for name in names]
+    readers: list[Reader] = [numbers] * (len(names) - 1) + [numbers if columns.upper is None else numbers_or_blanks]
+    roles: dict[str, Reader] = {"event": events, "upper": numbers_or_blanks, "entry": numbers, "weights": numbers}
+    roles = {role: reader for role, reader in roles.items() if getattr(columns, role) is not None}
+    for role in roles:
+        if (header := getattr(columns, role)) in headers[covariates:]:
+            raise InputError(f"the column {header} is used already, so it cannot be the {role} too")
+        headers.append(header)
+    data = read_data(source, headers, [*readers, *roles.values()])
+    further = dict(zip(roles, data.values[len(names) :]))
+    data = replace(data, values=data.values[: len(names)], weights=further.get("weights"))
+    if columns.censoring:
+        data = _with_ends(data, further, headers[len(names) - 1], columns)
+    _require_support(data, domains)
+    if data.ends is not None:
+        data = _with_stand_ins(data)
+    return data if data.weights is None else _counted(data, data.weights, columns.weights)
+
+
+def _with_ends(data: Data, further: Mapping[str, Array], name: str, columns: Columns) -> Data:
+    value = data.values[-1]
+    entry = further.get("entry", np.full(len(data), -np.inf))
+    upper = further.get("upper", np.full(len(data), np.nan))
+    lower, is_open = np.where(np.isnan(value), -np.inf, value), np.isnan(upper) | (upper == np.inf)
+    seen = further["event"] == 1 if "event" in further else value == upper if "upper" in further else is_open
+    faults = {
+        f"{name} and {columns.upper} are both missing; give one, or remove the row": (lower == -np.inf) & is_open,
+        f"{name} is infinite; correct the value or remove the row": lower == np.inf,
+        f"{columns.upper} is below {name}, but should be the upper end of its interval": upper < lower,
+        f"{columns.event} says that {name} was seen, but {columns.upper} differs from it; "
+        "leave out --event, for the two ends say what was seen": seen & ~is_open & (upper != value),
+        f"{columns.event} says that {name} was censored, but {columns.upper} equals it; "
+        f"leave {columns.upper} empty for a value that is censored on the right": ~seen & (upper == value),
+        f"{columns.entry} is after {name}, but a row is observed only from its entry on": (
+            (entry > value) & (value > -np.inf) | (entry >= upper) & ~seen
+        ),
+    }
+    for complaint, wrong in faults.items():
+        if wrong.any():
+            raise data.refusal(wrong, complaint)
+    upper = np.where(seen, value, np.where(is_open, np.inf, upper))
+    return replace(data, ends=np.array([np.maximum(lower, entry), upper, entry]))
+
+
+def _require_support(data: Data, domains: Domains) -> None:
     """Bounds that move with the parameters are not checked here: it is the parameters that must respect them."""
-    variables = list(density.variables)
-    data = read_data(source, [variable.name for variable in variables], columns)
-    for column, (variable, domain) in zip(data.values, density.variables.items()):
-        demands = {"a whole number": column == column.round()} if domain.integer else {}
+    variables = list(domains)
+    for column, (variable, domain) in zip(data.values, domains.items()):
+        ends = data.ends if variable == variables[-1] else None
+        hidden = np.zeros(len(data), bool) if ends is None else ends[0] != ends[1]
+        demands = {"a whole number": ~np.isfinite(column) | (column == column.round())} if domain.integer else {}
         for bound in domain.inequalities(variable):
             if bound.free_symbols <= set(variables):
                 (margins,) = compile_stacked([margin(bound)], variables)(data.values.T)
-                demands[str(bound)] = margins >= 0 if "=" in bound.rel_op else margins > 0
+                # An interval may begin on the edge of the support, or have no beginning.
+                on_edge = margins >= (-1 if domain.integer and bound.gts == variable else 0)
+                met = margins >= 0 if "=" in bound.rel_op else margins > 0
+                demands[str(bound)] = met | hidden & (on_edge | ~np.isfinite(column))
         for demand, met in demands.items():
             if not met.all():
                 value = f"{variable} = {column[np.argmin(met)]:.15g}"
                 raise data.refusal(~met, f"{value} is outside the support, which needs {demand}; correct or remove it")
-    return data
+        if ends is not None and domain.integer:
+            if (wrong := (ends != ends.round()).any(axis=0)).any():
+                raise data.refusal(wrong, f"{variable} is a whole number, so its entry and upper end must be whole too")
+            if (wrong := ends[2] == ends[1]).any():
+                raise data.refusal(wrong, f"{variable} equals its entry, which it must exceed; give the number before")
+
+
+def _with_stand_ins(data: Data) -> Data:
+    """A censored row takes for its value an end of its interval that is inside the support."""
+    assert data.ends is not None
+    lower, upper, _ = data.ends
+    value = np.where(upper < np.inf, upper, lower)
+    if (upper < np.inf).any():
+        value = np.where(upper < np.inf, value, np.maximum(value, upper.min()))
+    return replace(data, values=np.vstack([data.values[:-1], value]))
+
+
+def _counted(data: Data, weights: Array, header: str | None) -> Data:
+    if (wrong := weights < 0).any():
+        raise data.refusal(wrong, f"{header} is {weights[wrong.argmax()]:.15g}, but a weight cannot be negative")
+    if not (kept := weights > 0).any():
+        raise InputError(f"every weight in {header} is 0, so there are no data")
+    ends = None if data.ends is None else data.ends[:, kept]
+    return replace(data, values=data.values[:, kept], rows=data.rows[kept], weights=weights[kept], ends=ends)

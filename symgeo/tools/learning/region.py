@@ -1,6 +1,6 @@
 """The parameter space in floating point, once the constants have their values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,19 +9,29 @@ from scipy.special import exprel
 
 from symgeo.core.errors import InputError
 from symgeo.core.expressions import margin
-from symgeo.core.space import Point, Space
+from symgeo.core.space import Domain, Point, Space
 from symgeo.families.reading.values import read_point
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.descent import Array
 
 
 class Region:
-    def __init__(self, space: Space, constants: Mapping[Any, Any] | str | None) -> None:
-        self.constants = _read_constants(space, constants)
+    """`covariates` are the constants that vary by row, unless given a value. `cuts` is what each row demands."""
+
+    def __init__(
+        self, space: Space, constants: Mapping[Any, Any] | str | None, covariates: Sequence[sp.Symbol] = ()
+    ) -> None:
+        self.constants = _read_constants(space, constants, covariates)
         self.coordinates = space.coordinates
+        self.covariates = [covariate for covariate in covariates if covariate not in self.constants]
         parameters = {symbol: domain.substituted(self.constants) for symbol, domain in space.parameters.items()}
-        cuts = (cut.xreplace(self.constants) for cut in space.assume)
-        self.space = Space(parameters, assume=tuple(cut for cut in cuts if cut.free_symbols))
+        cuts = [cut.xreplace(self.constants) for cut in space.assume]
+        for symbol, domain in parameters.items():
+            if domain.free_symbols & set(self.covariates):
+                cuts += domain.inequalities(symbol)
+                parameters[symbol] = Domain()
+        self.cuts = [cut for cut in cuts if cut.has(*self.covariates)]
+        self.space = Space(parameters, assume=tuple(cut for cut in cuts if cut.free_symbols and cut not in self.cuts))
         self.walls = [wall for wall in self.space.inequalities if not isinstance(wall, sp.Ne)]
         margins = [margin(wall) for wall in self.walls]
         self.margins = compile_stacked(margins, self.coordinates)
@@ -63,11 +73,11 @@ class Region:
         return ", ".join(f"{name} = {value:.6g}" for name, value in self.named(point).items())
 
 
-def _read_constants(space: Space, given: Mapping[Any, Any] | str | None) -> Point:
+def _read_constants(space: Space, given: Mapping[Any, Any] | str | None, covariates: Sequence[sp.Symbol]) -> Point:
     values = read_point(given, space, complete=False) if given else {}
     if stray := [symbol for symbol in values if symbol not in space.constants]:
         raise InputError(f"{stray[0]} is a parameter, not a constant; declare it under `constants` to hold it fixed")
-    if unset := [symbol for symbol in space.constants if symbol not in values]:
+    if unset := [symbol for symbol in space.constants if symbol not in values and symbol not in covariates]:
         raise InputError(
             f"the constant {unset[0]} needs a value: give --set {unset[0]}=VALUE, or `constants=` in Python"
         )

@@ -20,6 +20,12 @@ def starting_points(family: Family, values: Array) -> Array:
     rng, space = np.random.default_rng(0), family.region.space
     pools = np.array([_within(domain, _suggested(values, rng), rng) for domain in space.parameters.values()])
     points = np.array([[float(point[c]) for c in space.coordinates] for point in sample_points(space, SEARCHES)])
+    if family.region.covariates:
+        # A coefficient of 0 suits a covariate in any units, which no guess does.
+        free = np.array([domain == Domain() for domain in space.parameters.values()])
+        pools[free, ::2] = 0
+        level = np.where(free, 0, points)
+        points[::2] = np.where(family.region.contains(level)[:, None], level, points)[::2]
     return np.array([_search(family, values, point, pools, number, rng) for number, point in enumerate(points)])
 
 

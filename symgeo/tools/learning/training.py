@@ -14,7 +14,9 @@ from symgeo.tools.learning.descent import Array, PointFunction, is_positive_defi
 from symgeo.tools.learning.family import Family
 from symgeo.tools.learning.information import Averaged, Derived
 from symgeo.tools.learning.likelihood import Likelihood
+from symgeo.tools.learning.observations import Columns
 from symgeo.tools.learning.region import Region
+from symgeo.tools.learning.rowwise import RowWise
 
 # What the metric assumes is checked at this many points of a path, its ends among them.
 CHECKED_POINTS = 5
@@ -47,12 +49,14 @@ def descend(
     if data is None:
         region = Region(manifold._model.space, constants)
         gradient, inside = _loss_gradient(loss, region), region.contains
-        information: Derived | Averaged | None = Derived(manifold, region) if natural else None
+        information: Derived | Averaged | RowWise | None = Derived(manifold, region) if natural else None
     else:
-        family = Family(manifold, data, constants, None)
+        family = Family(manifold, data, constants, Columns())
         region, inside = family.region, _feasible(family)  # type: ignore[assignment]
         gradient = _data_gradient(family, _batches(family.data.values, batch, seed))
         information = family.information
+        if natural and not information:
+            raise InputError("for a natural gradient, declare this regression as a `density` with `covariates`")
     point = region.read(start)
     if not inside(point):
         raise MathError(
@@ -68,7 +72,7 @@ def descend(
     return path
 
 
-def _metric(information: Derived | Averaged) -> PointFunction:
+def _metric(information: Derived | Averaged | RowWise) -> PointFunction:
     def metric(point: Array) -> Array:
         quick = information.quick(point)
         return quick if quick is not None and is_positive_definite(quick) else information.exact(point)
@@ -93,7 +97,7 @@ def _data_gradient(family: Family, batches: Iterator[Array]) -> PointFunction:
     def gradient(point: Array) -> Array:
         values = next(batches)
         is_doubtful = not family.quadrature and family.precise.is_needed(point, values)
-        return -Likelihood(family, values, precise=is_doubtful).at(point).slope
+        return -Likelihood(family, values, None, is_doubtful).at(point).slope
 
     return gradient
 
@@ -111,5 +115,5 @@ def _feasible(family: Family) -> Callable[[Array], Any]:
     """Inside the domain, with every row inside a support that moves."""
     if not family.moving:
         return family.region.contains
-    likelihood = Likelihood(family, family.data.values)
+    likelihood = Likelihood.of(family)
     return lambda point: np.isfinite(likelihood.value(point))

@@ -89,13 +89,13 @@ def _decades_run(region: Region, start: Array, end: Array) -> Array:
 def _ridge_without_bound(likelihood: Likelihood, end: Array, decades: Array) -> str:
     """Whether each further decade along the ridge gains as much as the last, as when k → ∞ with k·θ fixed."""
     region, exact = likelihood.family.region, likelihood.family.region.exact(end)
-    if not likelihood.family.log_constant.closed_form or likelihood.count > RIDGE_ROWS:
+    if not likelihood.family.has_many_digits or likelihood.rows > RIDGE_ROWS:
         return ""
     powers = {c: int(np.sign(run)) for c, run in zip(region.coordinates, decades) if run}
     origins, totals = {c: _bounds(region, c)[0] for c in powers}, []
     for n in range(3):
         moved = {c: origins[c] + (exact[c] - origins[c]) * sp.Integer(10) ** (n * power) for c, power in powers.items()}
-        totals.append(mpmath.fsum(likelihood.family.precise.logs(exact | moved, likelihood.values)))
+        totals.append(likelihood.exact_total(exact | moved))
     limits = " and ".join(f"{c} approaches {'infinity' if p > 0 else origins[c]}" for c, p in powers.items())
     return f"{WITHOUT_BOUND} as {limits}" if _gains_evenly(totals) else ""
 
@@ -114,10 +114,7 @@ def without_bound(likelihood: Likelihood, end: Array) -> str:
         gap = exact[coordinate] - limit
         # The other coordinates may have to sit on their limits, as the mean of a collapsing component does on its row.
         seated = {c: value for c, value in limits.items() if c != coordinate and value not in _bounds(family.region, c)}
-        totals = [
-            mpmath.fsum(family.precise.logs(exact | seated | {coordinate: limit + gap / 10**n}, likelihood.values))
-            for n in DECADES
-        ]
+        totals = [likelihood.exact_total(exact | seated | {coordinate: limit + gap / 10**n}) for n in DECADES]
         if _gains_evenly(totals):
             return f"{WITHOUT_BOUND} as {coordinate} approaches {float(limit):.9g}"
     return ""
