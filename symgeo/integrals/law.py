@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 
 import sympy as sp
 
-from symgeo.algebra import Element, Field
+from symgeo.algebra import Element, Field, Generator
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.space import Space
 from symgeo.integrals.chart import Chart
@@ -19,13 +19,16 @@ from symgeo.integrals.orders import Variables, orders
 from symgeo.integrals.pieces import Piece, smooth_pieces
 from symgeo.integrals.remainder import Remainder
 from symgeo.integrals.routes import Route, accounts
-from symgeo.integrals.search import NoKernel, Search
+from symgeo.integrals.search import ELEMENTARY, NoKernel, Search
 from symgeo.integrals.weights import ingredients, log_size
 
 # A substitution that swells a factor beyond this many terms leads nowhere.
 LONGEST_FACTOR = 400
+# An inner integral that is longer than this, in special functions of the outer variables, is worse than none.
+LONGEST_SPECIAL = 100
 # Each kernel that takes an inner variable starts a whole search for the outer ones.
 MOST_INNER_KERNELS = 4
+_SWELLS = "the inner integral is a long formula in special functions of the other variables"
 
 
 def integrate(
@@ -124,6 +127,7 @@ class _Level:
         self._search = Search(Chart.standard(log_weight, x, variables[x], space.extended(self._others)))
         self._outer: dict[Kernel, _Level] = {}
         self._scales: dict[Kernel, Element] = {}
+        self._swelling: set[tuple[Element, ...]] = set()
 
     def integral(self, factors: Sequence[Element], closed: bool) -> list[_Term]:
         try:
@@ -150,6 +154,7 @@ class _Level:
 
     def _through(self, kernel: Kernel, factors: Sequence[Element], closed: bool) -> list[_Term]:
         require(len(self._outer) < MOST_INNER_KERNELS or kernel in self._outer, "enough other kernels were tried")
+        require(tuple(factors) not in self._swelling, _SWELLS)
         positive: list[Element] = []
         pulled = [kernel.chart.pull(factor, LONGEST_FACTOR) for factor in factors]
         value = kernel.integral(kernel.chart.without_odd_roots(kernel.field.product(pulled)), positive)
@@ -161,10 +166,17 @@ class _Level:
             if kernel not in self._scales:
                 self._scales[kernel] = kernel.field.powers.exp(kernel.log_scale)
             return [_Term(self.target.adopt(value * self._scales[kernel]), conditions, (route,))]
+        if value.size > LONGEST_SPECIAL and any(map(self._is_special, value.generators)):
+            self._swelling.add(tuple(factors))
+            raise Unreduced(_SWELLS)
         if kernel not in self._outer:
             self._outer[kernel] = _Level(kernel.log_scale, self._others, self.space, self.target)
         terms = self._outer[kernel].integral([value], closed)
         return [replace(term, conditions=conditions + term.conditions, routes=(route, *term.routes)) for term in terms]
+
+    def _is_special(self, generator: Generator) -> bool:
+        is_elementary = generator.expr.is_Symbol or generator.function in (*ELEMENTARY, sp.erf, sp.erfc)
+        return not is_elementary and not generator.symbols.isdisjoint(self._others)
 
     @cached_property
     def _remainder(self) -> Remainder:
