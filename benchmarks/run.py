@@ -4,6 +4,7 @@ from functools import partial
 
 import click
 import curvature
+import designs
 import expectations
 import extremes
 import lengths
@@ -20,6 +21,7 @@ PARTS = {
     "start-up": own.start_up,
     "recipes": own.recipes,
     "growth": own.growth,
+    "dose-groups": designs.report,
     "commands": own.commands,
     "code": extremes.report,
 }
