@@ -6,6 +6,7 @@ import click
 import curvature
 import designs
 import expectations
+import fitting
 import extremes
 import lengths
 import literature
@@ -18,6 +19,7 @@ PARTS = {
     "scipy-by-sympy": partial(expectations.shelf, "sympy"),
     "lengths": lengths.report,
     "literature": literature.report,
+    "fitting": fitting.report,
     "start-up": own.start_up,
     "recipes": own.recipes,
     "growth": own.growth,

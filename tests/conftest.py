@@ -13,10 +13,10 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    if "targets" not in config.getoption("markexpr"):
+    for marker in ("targets", "peers"):
         for item in items:
-            if item.get_closest_marker("targets"):
-                item.add_marker(pytest.mark.skip(reason="needs another language or library; run it with -m targets"))
+            if marker not in config.getoption("markexpr") and item.get_closest_marker(marker):
+                item.add_marker(pytest.mark.skip(reason=f"needs another language or library; run it with -m {marker}"))
     if not config.getoption("--slow"):
         for item in items:
             if item.get_closest_marker("slow"):

@@ -1,0 +1,94 @@
+"""Fits beside statsmodels and lifelines, on the public data that they ship. Run with `-m peers` and the `peers` extra.
+
+The data are read from the peers, and none is copied here:
+- cpunish and scotland: Jeff Gill, Generalized Linear Models: A Unified Approach.
+- spector: Spector and Mazzeo, 1980.
+- rossi (arrests after release): Rossi, Berk and Lenihan, Money, Work, and Crime, 1980.
+- the Multicenter AIDS Cohort Study, with late entry: Cole and Hudgens, Survival analysis in infectious disease
+  research, 2010.
+- diabetes (time to nephropathy, in intervals): Borch-Johnsen and others, Diabetologia 28, 1985.
+"""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import symgeo
+
+pytestmark = pytest.mark.peers
+
+GLMS = {
+    "cpunish": ("Poisson", "exp(y*eta - exp(eta))/y!", "0..oo", ""),
+    "spector": ("Binomial", "exp(y*eta)/(1 + exp(eta))", "0..1", ""),
+    "scotland": ("Gamma", "(k/exp(eta))^k*y^(k - 1)*exp(-k*y/exp(eta))/gamma(k)", "positive", ", k: positive"),
+}
+# The density, and the name of lifelines' second parameter, which is the logarithm of k.
+LIVES = {
+    "Weibull": ("k/y*(y/exp(eta))^k*exp(-(y/exp(eta))^k)", "rho_"),
+    "LogNormal": ("exp(-(log(y) - eta)^2/(2*k^2))/(y*k*sqrt(2*pi))", "sigma_"),
+    "LogLogistic": ("k/y*(y/exp(eta))^k/(1 + (y/exp(eta))^k)^2", "beta_"),
+}
+
+
+def regression(folder, density, domain, further, count):
+    numbers = range(1, count + 1)
+    (path := folder / "r.yaml").write_text(
+        f"density: {density}\nvariables: {{y: {domain}}}\n"
+        f"parameters: {{{''.join(f'b{i}: real, ' for i in numbers)}b0: real{further}}}\n"
+        f"covariates: {{{', '.join(f'z{i}: real' for i in numbers)}}}\n"
+        f"where: {{eta: {''.join(f'b{i}*z{i} + ' for i in numbers)}b0}}\n"
+    )
+    return symgeo.load(path)
+
+
+def numbered(covariates):
+    return covariates.astype(float).set_axis([f"z{i + 1}" for i in range(covariates.shape[1])], axis=1)
+
+
+@pytest.mark.parametrize("name", GLMS)
+def test_statsmodels(tmp_path, name):
+    sm = pytest.importorskip("statsmodels.api")
+    kind, *declaration = GLMS[name]
+    data = getattr(sm.datasets, name).load_pandas()
+    covariates, count = numbered(data.exog), data.exog.shape[1]
+    manifold, table = regression(tmp_path, *declaration, count), covariates.assign(y=data.endog)
+    ours = symgeo.fit(manifold, table)
+    family = sm.families.Gamma(sm.families.links.Log()) if kind == "Gamma" else getattr(sm.families, kind)()
+    peer = sm.GLM(data.endog, covariates.assign(one=1.0), family)
+    theirs = peer.fit(scale=1 / ours.estimate.get("k", 1.0), tol=1e-13)
+    assert list(ours.estimate.values())[: count + 1] == pytest.approx(list(theirs.params), rel=1e-5)
+    assert list(ours.standard_error.values())[: count + 1] == pytest.approx(list(theirs.bse), rel=1e-5)
+    assert ours.log_likelihood == pytest.approx(theirs.llf, rel=1e-9)
+    if kind != "Gamma":
+        robust = symgeo.fit(manifold, table, errors="sandwich", start=ours.estimate)
+        assert list(robust.standard_error.values()) == pytest.approx(list(peer.fit(cov_type="HC0").bse), rel=1e-5)
+
+
+@pytest.mark.parametrize("law", LIVES)
+@pytest.mark.parametrize("study", ["rossi", "aids", "diabetes"])
+def test_lifelines(tmp_path, law, study):
+    lifelines, datasets = pytest.importorskip("lifelines"), pytest.importorskip("lifelines.datasets")
+    peer, tightest = getattr(lifelines, f"{law}AFTFitter")(), {"fit_options": {"ftol": 1e-15, "maxiter": 5000}}
+    if study == "rossi":
+        data, roles = datasets.load_rossi(), {"event": "seen"}
+        table = numbered(data.drop(columns=["week", "arrest"])).assign(y=data["week"], seen=data["arrest"])
+        peer.fit(table, "y", "seen", **tightest)
+    elif study == "aids":
+        data, roles = datasets.load_multicenter_aids_cohort_study(), {"event": "seen", "entry": "since"}
+        table = numbered(data[["AIDSY"]] - 1990).assign(y=data["T"], seen=data["D"], since=data["W"])
+        peer.fit(table, "y", "seen", entry_col="since", **tightest)
+    else:
+        data, roles = datasets.load_diabetes(), {"upper": "until"}
+        table = pd.DataFrame({"z1": (data["gender"] == "male") * 1.0, "y": data["left"], "until": data["right"]})
+        # For an interval that begins at 0, lifelines has no gradient.
+        peer.fit_interval_censoring(table.assign(y=table["y"].clip(1e-9)), "y", "until", **tightest)
+    density, second = LIVES[law]
+    count = sum(name.startswith("z") for name in table)
+    ours = symgeo.fit(regression(tmp_path, density, "positive", ", k: positive", count), table, **roles)
+    estimate, errors = (np.array(list(part.values())) for part in (ours.estimate, ours.standard_error))
+    errors[-1], estimate[-1] = errors[-1] / estimate[-1], np.log(estimate[-1])
+    first = peer.params_.index[0][0]
+    order = [*((first, f"z{i + 1}") for i in range(count)), (first, "Intercept"), (second, "Intercept")]
+    assert estimate == pytest.approx(peer.params_[order].to_numpy(), rel=1e-3)
+    assert errors == pytest.approx(peer.standard_errors_[order].to_numpy(), rel=1e-3)
+    assert peer.log_likelihood_ - 1e-8 <= ours.log_likelihood < peer.log_likelihood_ + 1e-3
