@@ -91,7 +91,7 @@ class Family:
             return Formula((), {(): formula}, (), self.log_normalizer.conditions)
 
         def gradient(formula: sp.Expr) -> Formula:
-            slopes = {(i,): slope(formula, coordinate) for i, coordinate in enumerate(self.space.coordinates)}
+            slopes: dict[Index, sp.Expr] = {(i,): slope(formula, c) for i, c in enumerate(self.space.coordinates)}
             return Formula((len(slopes),), slopes, (), self.log_normalizer.conditions)
 
         stable = with_stable_logs(log)
