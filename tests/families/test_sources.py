@@ -21,11 +21,20 @@ EXAMPLES = {
     "regression": "linear-regression",
     "family": "normal-log-scale",
 }
+FUNCTIONS = {"cdf": "1 - exp(-a*x)", "survival": "(1 + x)^(-a)", "hazard": "a*x"}
+
+
+def example(key):
+    if key == "quantile":
+        return symgeo.from_quantile("a*(u - log(1 - u))", ["u"], {"a": "positive"})
+    if key in FUNCTIONS:
+        return getattr(symgeo, f"from_{key}")(FUNCTIONS[key], {"x": "positive"}, {"a": "positive"}, censor={"right": 2})
+    return shipped(EXAMPLES[key])
 
 
 @pytest.mark.parametrize("key", SOURCES)
 def test_a_source_hands_out_plain_sympy(key):
-    model = shipped(EXAMPLES[key])._model
+    model = example(key)._model
     assert type(model.source) in SOURCES[key]
     assert isinstance(model.declaration, Declaration)
     assert pickle.loads(pickle.dumps(model.declaration)) == model.declaration
@@ -34,7 +43,7 @@ def test_a_source_hands_out_plain_sympy(key):
 
 @pytest.mark.parametrize("key", SOURCES)
 def test_every_source_is_verified_in_new_coordinates(key):
-    family = shipped(EXAMPLES[key])
+    family = example(key)
     (old, domain), *others = family._model.space.parameters.items()
     start = domain.lower if domain.lower.is_finite else 0
     kept = {symbol: (d.lower, d.upper) for symbol, d in others}
