@@ -1,0 +1,1 @@
+"""Geometry for parameters that are vectors and symmetric matrices of a symbolic size."""
