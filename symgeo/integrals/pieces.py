@@ -71,7 +71,16 @@ def _outcomes(piece: Piece) -> list[Piece] | None:
         length = domain.upper - domain.lower if domain.integer else sp.oo
         if length.is_Integer and length < LONGEST_LISTED_RANGE and not domain.lower.has(*piece.variables):
             return [piece.replaced({x: domain.lower + step}) for step in range(length + 1)]
+        if domain.integer and domain.lower.is_Integer and length == sp.oo and _starts_at_a_branch_point(piece, x):
+            return [piece.replaced({x: domain.lower}), piece.narrowed(x, domain.lower + 1, domain.upper)]
     return None
+
+
+def _starts_at_a_branch_point(piece: Piece, x: sp.Symbol) -> bool:
+    """The derivative of xᵇ in b is 0 at x = 0, where its formula xᵇ log x has no value."""
+    start, parameters = {x: piece.variables[x].lower}, piece.space.coordinates
+    powers = (power for power in piece.formulas[0].atoms(sp.Pow) if power.exp.has(*parameters) and power.base.has(x))
+    return any(power.xreplace(start) == 0 and power.base.xreplace(start) == 0 for power in powers)
 
 
 def _decided(piece: Piece, switch: sp.Basic) -> list[Piece]:

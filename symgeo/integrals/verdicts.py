@@ -9,7 +9,8 @@ from symgeo.algebra import Element
 from symgeo.algebra.series import Case, Fork, Undecided, Void
 from symgeo.integrals.conditions import positivity
 
-MOST_CASES = 120
+# Questions may never end: t^(k(b − 1)) passes 1/t at another b for each k.
+MOST_CASES, MOST_QUESTIONS = 120, 6
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,14 @@ def by_cases(test: Callable[[Case], bool], whole: Case) -> Verdict:
             return None
         except (Undecided, RecursionError):
             return UNDECIDED
-        if asked.field is not case.field:
+        if asked.field is not case.field or sum(q.symbols == asked.symbols for q in case.decided) >= MOST_QUESTIONS:
             return UNDECIDED
-        return _joined(asked, *(within(case, asked, side) for side in (1, 0, -1)))
+        sides = {}
+        for side in (1, -1, 0):
+            sides[side] = within(case, asked, side)
+            if side and sides[side] == UNDECIDED:
+                return UNDECIDED
+        return _joined(asked, sides[1], sides[0], sides[-1])
 
     return within(whole) or UNDECIDED
 
