@@ -214,7 +214,7 @@ class Signs:
         # The bounds of a root say little, and would use up the steps.
         has_root = any(generator.function is sp.exp and generator.relation for generator in rest.generators)
         rules.insert(0 if has_root else len(rules), self._by_squares)
-        return any(rule(rest, strictly) for rule in (self._by_growth, *rules))
+        return any(rule(rest, strictly) for rule in (self._by_growth, self._by_amplitude, *rules))
 
     def _by_elimination(self, polynomial: Element, strictly: bool) -> bool | None:
         """A linear question among linear facts is decided outright. The other rules would go round in circles."""
@@ -290,6 +290,23 @@ class Signs:
         function = polynomial / self.field.powers.abs(slope[0])
         start = self.field.substitute(function, {symbol: domain.lower})
         return self.shows(start, strictly=False) and self.shows(function.diff(symbol), strictly)
+
+    def _by_amplitude(self, polynomial: Element, strictly: bool) -> bool:
+        """A + B cos z + C sin z, in which A is at least the amplitude √(B² + C²)."""
+        waves = {(g.function, g.argument): g for g in polynomial.generators}
+        for (function, angle), sine in reversed(waves.items()):
+            if function is sp.sin and (cosine := waves.get((sp.cos, angle))):
+                b, c = polynomial.partial(cosine), polynomial.partial(sine)
+                if {cosine, sine}.isdisjoint([*b.generators, *c.generators]):
+                    a = polynomial - b * self.field.element(cosine) - c * self.field.element(sine)
+                    # Where the two are equal, the zeros are at single angles.
+                    has_own_symbol = any(
+                        not self.may_vanish(self.field(s)) for s in sine.symbols - a.symbols - b.symbols - c.symbols
+                    )
+                    needs_gap = strictly and (has_cases(polynomial) or not has_own_symbol)
+                    if self.shows(a, strictly) and self.shows(a**2 - b**2 - c**2, needs_gap):
+                        return True
+        return False
 
     def _by_bounds(self, polynomial: Element, strictly: bool) -> bool:
         """Map the range of one generator onto t > 0, and prove each coefficient of the polynomial in t."""
