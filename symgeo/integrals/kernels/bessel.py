@@ -1,5 +1,6 @@
 """An exponential of a cosine, whose moments are modified Bessel functions."""
 
+from collections.abc import Iterator
 from math import comb
 
 import sympy as sp
@@ -9,9 +10,12 @@ from symgeo.integrals.chart import UNIT, Chart
 from symgeo.integrals.conditions import Reach, Unreduced, require
 from symgeo.integrals.kernels.kernel import Kernel
 
+# A polynomial in cos φ and sin φ for each pair (a, b) of exp(a cos φ + b sin φ).
+Tilted = dict[tuple[Element, Element], Element]
+
 
 class CircularKernel(Kernel):
-    """exp(a cos φ + b sin φ) over whole turns of φ, against polynomials in cos φ and sin φ."""
+    """exp(a cos φ + b sin φ), or the same in 2φ, against polynomials in cos φ and sin φ, over whole periods."""
 
     name = "the Bessel I kernel"
     intervals = (UNIT,)
@@ -22,33 +26,78 @@ class CircularKernel(Kernel):
         angles = [g.argument for g in field.ring.generators if g.function is sp.cos and chart.u in g.symbols]
         if len(angles) != 1 or not (angle := angles[0]):
             raise Unreduced("the weight is not a function of one angle", reach=Reach.INTERVAL)
-        turns = (angle / (2 * self.u * field(sp.pi))).rational
-        if not turns or turns.denominator != 1:
+        half_turns = (angle / (self.u * field(sp.pi))).rational
+        if not half_turns or half_turns.denominator != 1:
             raise Unreduced("the angle ", angle, " does not make whole turns", reach=Reach.EXPONENT)
-        self.cos, self.sin = (field(f(2 * sp.pi * int(turns) * chart.u)) for f in (sp.cos, sp.sin))
-        self.a, self.b = (chart.exponent.partial(e.generators[0]) for e in (self.cos, self.sin))
-        self.log_scale, self.cofactor = chart.exponent - self.a * self.cos - self.b * self.sin, chart.cofactor([])
-        linear = all(map(chart.is_free, (self.a, self.b, self.log_scale)))
-        require(linear, "the weight's exponent is not linear in the cosine and the sine", reach=Reach.EXPONENT)
-        self.radius = field.sqrt(self.a**2 + self.b**2) if self.b else self.a
+        self.makes_whole_turns = half_turns % 2 == 0
+        self.cos, self.sin = (field(f(sp.pi * int(half_turns) * chart.u)) for f in (sp.cos, sp.sin))
+        exponent = chart.exponent
+        self.is_doubled = not chart.is_free(exponent) and self._opposite(exponent) == exponent
+        if self.is_doubled:
+            exponent = self._in_double_angle(exponent)
+        self.log_scale, self.a, self.b = self._linear(exponent)
+        self.cofactor = chart.cofactor([])
 
     def integral(self, function: Element, positive: list[Element]) -> Element:
-        field, function = self.field, function * self.cofactor
-        for atom in map(field.element, self.chart.moving(function)):
-            require(atom in (self.cos, self.sin), "the integrand holds ", atom)
-        if self.b:
-            # Turn the angle until the exponent is radius · cos φ.
-            c, s = self.a / self.radius, self.b / self.radius
-            turned = {self.cos: c * self.cos - s * self.sin, self.sin: s * self.cos + c * self.sin}
-            function = field.adopt(function, {e.generators[0]: image for e, image in turned.items()})
-        terms, below = function.separate([self.chart.u])
+        function *= self.cofactor
+        tilted = self._tilted(function)
+        if not self.makes_whole_turns:
+            opposite = {(-a, -b): self._opposite(p) for (a, b), p in tilted.items()}
+            repeats = self._opposite(function) == function if self.is_doubled else opposite == tilted
+            require(repeats, "the integrand does not repeat after half a turn")
+        if self.is_doubled:
+            tilted = {tilt: self._in_double_angle(p) for tilt, p in tilted.items()}
+        return self.field.sum(self._mean(a, b, p) for (a, b), p in tilted.items())
+
+    def _linear(self, exponent: Element) -> tuple[Element, Element, Element]:
+        """c, a and b of c + a cos φ + b sin φ."""
+        a, b = (exponent.partial(wave.generators[0]) for wave in (self.cos, self.sin))
+        parts = exponent - a * self.cos - b * self.sin, a, b
+        is_linear = all(map(self.chart.is_free, parts))
+        require(is_linear, "the weight's exponent is not linear in the cosine and the sine", reach=Reach.EXPONENT)
+        return parts
+
+    def _tilted(self, function: Element) -> Tilted:
+        field, tilted, waves = self.field, Tilted(), [self.cos, self.sin]
+        terms, below = self.chart.terms(function)
         self.refuse_poles(below)
-        total = field.zero
+        for monomial, coefficient in terms.items():
+            (n, odd), rates = self.chart.read(monomial, waves, [] if self.is_doubled else waves)
+            a, b = rates or (field.zero, field.zero)
+            tilt = self.a + a, self.b + b
+            tilted[tilt] = tilted.get(tilt, field.zero) + coefficient * self.cos**n * self.sin**odd
+        return tilted
+
+    def _opposite(self, element: Element) -> Element:
+        """At φ + π, but for what stands inside other functions."""
+        return self.field.adopt(element, {wave.generators[0]: -wave for wave in (self.cos, self.sin)})
+
+    def _in_double_angle(self, polynomial: Element) -> Element:
+        """The part that repeats after half a turn, with cos φ and sin φ standing for cos 2φ and sin 2φ."""
+        square = (1 + self.cos) / 2
+        return self.field.sum(
+            c * square ** (n // 2) * (self.sin / 2) ** odd for n, odd, c in self._terms(polynomial) if n % 2 == odd
+        )
+
+    def _terms(self, polynomial: Element) -> Iterator[tuple[int, int, Element]]:
+        """The powers of the cosine and of the sine in each term, and its coefficient."""
+        terms, below = polynomial.separate([self.chart.u])
+        self.refuse_poles(below)
         for monomial, coefficient in terms.items():
             (n, odd), _ = self.chart.read(monomial, [self.cos, self.sin], [])
-            if not odd:
-                total += coefficient * field.sum(self._bessel(abs(n - 2 * k)) * comb(n, k) for k in range(n + 1)) / 2**n
-        return total
+            yield n, odd, coefficient
 
-    def _bessel(self, order: int) -> Element:
-        return self.field(sp.besseli(order, self.radius.to_sympy()))
+    def _mean(self, a: Element, b: Element, polynomial: Element) -> Element:
+        field, radius = self.field, a
+        if b:
+            # Turn the angle until the exponent is radius · cos φ.
+            radius = field.sqrt(a**2 + b**2)
+            c, s = a / radius, b / radius
+            turned = {self.cos: c * self.cos - s * self.sin, self.sin: s * self.cos + c * self.sin}
+            polynomial = field.adopt(polynomial, {e.generators[0]: image for e, image in turned.items()})
+        return field.sum(
+            coefficient * field(sp.besseli(abs(n - 2 * k), radius.to_sympy())) * comb(n, k) / 2**n
+            for n, odd, coefficient in self._terms(polynomial)
+            if not odd
+            for k in range(n + 1)
+        )
