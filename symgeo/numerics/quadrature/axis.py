@@ -99,6 +99,13 @@ class Axis:
         return [(self._sliced([switch], _Switches()), switch in kinks) for switch in dict.fromkeys(kinks + bases)]
 
     @cached_property
+    def waves(self) -> list[tuple["_Sliced", "_Sliced"]]:
+        """The bases that may touch zero as 1 + cos x does, with no factor to change sign there; and their slopes."""
+        bases = _on_edges(landmarks.singular_bases(self.nodes), self.rest, self.x)
+        sums = [base for base in bases if base.is_Add and landmarks.is_wave(base, self.x)]
+        return [(self._sliced([b], _Switches()), self._sliced([b.diff(self.x)], _Switches())) for b in sums]
+
+    @cached_property
     def humps(self) -> list["_Sliced"]:
         """Their logarithms, which neither overflow nor underflow."""
         humps = (reduce(_through_middle, reversed(self.rest), h) for h in landmarks.humps(self.nodes, self.integrands))
@@ -119,6 +126,8 @@ class Axis:
         with ctx.workprec(max(ctx.prec, SURVEY_BITS)):
             cuts = [chart.lower, chart.upper]
             places = landmarks.grid(chart) if self.switches else []
+            for base, slope in self.waves:
+                cuts += landmarks.touches(base.curve(arguments), slope.curve(arguments), places, cuts)
             for switch, is_kink in self.switches:
                 for zero in landmarks.zeros(switch.curve(arguments), places, is_kink):
                     if not any(abs(zero() - cut()) <= abs(zero()) / 2**100 for cut in cuts):

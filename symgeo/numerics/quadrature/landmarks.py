@@ -126,6 +126,19 @@ def zeros(curve: Curve, places: Sequence[Ball], thorough: bool) -> list[Place]:
     return [per_precision(partial(_root, curve, a, b)) for a, b in brackets]
 
 
+def is_wave(expr: sp.Expr, x: sp.Symbol) -> bool:
+    """Whether it is a polynomial in sines and cosines of x, and perhaps in x."""
+    inside = parts([expr], x)
+    is_plain = all(n == x or n.is_Add or n.is_Mul or n.is_Pow or isinstance(n, sp.sin | sp.cos) for n in inside)
+    return is_plain and any(isinstance(node, sp.sin | sp.cos) for node in inside)
+
+
+def touches(curve: Curve, slope: Curve, places: Sequence[Ball], known: Sequence[Place]) -> list[Place]:
+    """The zeros without a change of sign, but for the `known` places. They are simple zeros of the slope."""
+    level = [place for place in zeros(slope, places, False) if abs(curve(place())) < arb(2) ** (-ctx.prec // 2)]
+    return [place for place in level if not any(abs(place() - cut()) <= abs(place()) / 2**100 for cut in known)]
+
+
 def _bottoms(curve: Curve, samples: list[tuple[Ball, Ball]]) -> Iterator[tuple[Ball, Ball]]:
     """The lowest point of each dip toward zero."""
     for (a, before), (b, value), (c, after) in _triples(samples):
