@@ -26,13 +26,17 @@ def verdict(name: str) -> str:
         manifold = symgeo.load(path)
     formula, model = manifold.formula("metric"), manifold._model
     point = sample_points(model.space.extended({}, formula.conditions), 2)[1]
+    names = sum(definition.has(sp.Integral, sp.Sum) for _, definition in formula.where)
+    form = "closed" if formula.closed_form else f"open ({names})"
+    found = sp.flatten(manifold.evaluate("metric", point).tolist())
     with mpmath.workdps(25):
         values = [mpmath.mpf(point[symbol].p) / point[symbol].q for symbol in model.space.domains]
-        expected = Moments(model.declaration, model.space, False).adaptive(values, 50)[0].ravel()
-    found = sp.flatten(manifold.evaluate("metric", point).tolist())
+        try:
+            expected = Moments(model.declaration, model.space, False).adaptive(values, 50)[0].ravel()
+        except symgeo.MathError:
+            return f"{form}, no reference value"
     error = max(abs(complex(a) - complex(b)) for a, b in zip(found, expected)) / max(map(abs, expected))
-    names = sum(definition.has(sp.Integral, sp.Sum) for _, definition in formula.where)
-    return ("closed" if formula.closed_form else f"open ({names})") + ("" if error < TOLERANCE else ", WRONG")
+    return form + ("" if error < TOLERANCE else ", WRONG")
 
 
 def rows(limit: float) -> Iterator[list[str]]:

@@ -1,7 +1,9 @@
 """The differential field of one computation: its generators, their derivatives, and the way in from SymPy."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import sympy as sp
@@ -149,8 +151,9 @@ class Field:
         def image(polynomial: Polynomial) -> Element:
             values = {g: images[g] if g in images else self(g.expr) for g in source.ring.degrees(polynomial)}
             if any(value.bottom for value in values.values()):
+                power = cache(lambda generator, n: values[generator] ** n)
                 terms = source.ring.terms(polynomial)
-                return self.sum(self.product([*(values[g] ** n for g, n in m), self.scalar(c)]) for m, c in terms)
+                return add_ratios(self, [self._uncancelled(c, [power(*pair) for pair in m]) for m, c in terms])
             tops = [values.get(generator, self.zero).top for generator in source.ring.generators]
             tops += [self.zero.top] * (polynomial.context().nvars() - len(tops))
             composed = polynomial.compose(*tops[: polynomial.context().nvars()][::-1], ctx=self.ring.context)
@@ -158,6 +161,14 @@ class Field:
 
         below = (image(source.ring.factor(number)) ** -power for number, power in element.bottom.items())
         return self.product([image(element.top), *below])
+
+    def _uncancelled(self, coefficient: Any, factors: list[Element]) -> tuple[Polynomial, dict[int, int]]:
+        """A product above and below the line. Cancelling once, in the sum of many, is far cheaper."""
+        top, bottom = self.ring.context.constant(coefficient), Counter[int]()
+        for factor in factors:
+            top *= self.ring.lift(factor.top)
+            bottom.update(factor.bottom)
+        return top, dict(bottom)
 
     def scalar(self, coefficient: Any) -> Element:
         return Element(self, self.ring.context.constant(coefficient), {})

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import flint
@@ -123,26 +124,37 @@ class Probe:
         whole = steps.unique_fmpz() if abs(steps) < 2**64 else None
         return None if whole is None else ((int(whole) - 1) * grain, (int(whole) + 1) * grain)
 
-    def values(self, element: Element, count: int, first: int = 0) -> Iterator[Ball]:
+    def values(self, element: Element, count: int) -> Iterator[Ball]:
         """The values at the first points of the space's cloud; not finite where there is no real value."""
+        return map(self._function_of_point(element), range(count))
+
+    def _function_of_point(self, element: Element) -> Callable[[int], Ball]:
         ring = self.field.ring
         parts = [(element.top, 1), *((ring.factor(number), -power) for number, power in element.bottom.items())]
         evaluators = [(self._evaluator(polynomial), power) for polynomial, power in parts]
-        for point in range(first, first + count):
+
+        def value_at(point: int) -> Ball:
             with flint.ctx.workprec(BITS):
                 value = flint.arb(1)
                 for evaluate, power in evaluators:
                     total = sum(evaluate(point), flint.arb(0))
                     value *= total if power == 1 else total**power
-            yield value
+            return value
+
+        return value_at
 
     def _evaluator(self, polynomial: Polynomial) -> Callable[[int], list[Ball]]:
         """The value of each term."""
-        generators, terms = self.field.ring.degrees(polynomial), list(self.field.ring.terms(polynomial))
+        generators = self.field.ring.degrees(polynomial)
+        terms = cache(lambda: list(self.field.ring.terms(polynomial)))
 
         def evaluate(point: int) -> list[Ball]:
-            values, products = {generator: self._value(generator, point) for generator in generators}, []
-            for monomial, term in terms:
+            values, products = {}, []
+            for generator in generators:
+                values[generator] = self._value(generator, point)
+                if values[generator].is_nan():
+                    return [values[generator]]
+            for monomial, term in terms():
                 for generator, power in monomial:
                     term = (values[generator] if power == 1 else _power(values[generator], power)) * term
                 products.append(flint.arb(term))
@@ -172,7 +184,9 @@ class Probe:
     def _compute(self, generator: Generator, point: int) -> Ball:
         names = self.field.names
         if generator in names.exact and generator not in names.terms:
-            return next(self.values(names.exact[generator](), 1, point))
+            if generator not in self._functions:
+                self._functions[generator] = self._function_of_point(names.exact[generator]())
+            return self._functions[generator](point)
         if generator not in self._functions:
             expr = names.terms.get(generator, generator.expr)
             symbols = list(expr.free_symbols)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 Polynomial = Any
 Monomial = tuple[tuple["Generator", int], ...]
 GROWTH = 8
+# With so many generators, the length of an exponent vector is what costs the time.
+WIDE = 64
 
 
 @dataclass(eq=False)
@@ -49,17 +51,26 @@ class Ring:
         self._factor_ids: dict[str, int] = {}
         self._relations: list[tuple[int, int, Polynomial]] = []
         self._capacity = 0
+        self._contexts: list[Any] = []
         self._grow()
 
     def _grow(self) -> None:
         self._capacity += max(GROWTH, self._capacity // 4)
         self.context = flint.fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in reversed(range(self._capacity))), "lex")
+        self._contexts.append(self.context)
         self._factors = [self.lift(factor) for factor in self._factors]
         self._relations = [(index, degree, self.lift(zero)) for index, degree, zero in self._relations]
 
     def lift(self, polynomial: Polynomial) -> Polynomial:
         """The same polynomial, in a form that can meet the generators added since it was made."""
-        return polynomial if polynomial.context() is self.context else polynomial.project_to_context(self.context)
+        source = polynomial.context()
+        if source is self.context:
+            return polynomial
+        if source.nvars() < WIDE or not any(source is context for context in self._contexts):
+            return polynomial.project_to_context(self.context)
+        # FLINT would multiply each term's exponents by a square matrix as wide as the ring.
+        padding = (0,) * (self._capacity - source.nvars())
+        return self.context.from_dict({padding + exponents: c for exponents, c in polynomial.terms()})
 
     def add(self, generator: Generator) -> Polynomial:
         if len(self.generators) == self._capacity:
@@ -98,6 +109,13 @@ class Ring:
 
     def terms(self, polynomial: Polynomial) -> Iterator[tuple[Monomial, Any]]:
         used = [(generator, -1 - generator.index) for generator in self.degrees(polynomial)]
+        context = polynomial.context()
+        if used and len(polynomial) > 4 and context.nvars() > WIDE + 2 * len(used):
+            # Each term would come with an exponent for every generator of the ring, and names run to thousands.
+            narrow = flint.fmpq_mpoly_ctx.get(("g", len(used)), context.ordering())
+            slots = {context.nvars() + slot: len(used) - 1 - place for place, (_, slot) in enumerate(used)}
+            polynomial = polynomial.project_to_context(narrow, slots)
+            used = [(generator, -1 - place) for place, (generator, _) in enumerate(used)]
         for exponents, coefficient in polynomial.terms():
             yield tuple((g, int(exponents[slot])) for g, slot in used if exponents[slot]), coefficient
 

@@ -45,8 +45,12 @@ class Formula:
     def to_sympy(self) -> sp.Expr | sp.ImmutableMatrix | sp.ImmutableDenseNDimArray:
         """An expression, a matrix or an array, with the definitions written in."""
         written: dict[sp.Symbol, sp.Expr] = {}
+        wanted = set().union(*(entry.free_symbols for entry in set(self.components.values()) if self.where))
+        for symbol, definition in reversed(self.where):
+            wanted |= definition.free_symbols if symbol in wanted else set()
         for symbol, definition in self.where:
-            written[symbol] = definition.xreplace(written)
+            if symbol in wanted:
+                written[symbol] = definition.xreplace(written)
         entries = {entry: entry.xreplace(written) if written else entry for entry in set(self.components.values())}
         if not self.shape:
             return entries.get(self.components.get(()), sp.S.Zero)

@@ -139,10 +139,9 @@ class _Level:
         if self._others:
             with suppress(Unreduced):
                 return self._search.find(lambda kernel: self._through(kernel, factors, False))
-        function = self.log_weight.field.product(factors)
-        named = self._remainder.integral(function)
+        named = self._remainder.integral(factors)
         route = nearest if named.value else Route("symmetry", self._search.chart)
-        return [_Term(named.value, named.conditions, (route,), partial(self._remainder.settle, function))]
+        return [_Term(named.value, named.conditions, (route,), partial(self._remainder.settle, factors))]
 
     def always_closed(self, factors: Sequence[Element]) -> Element | None:
         """The integral, if kernels close it with no condition."""
@@ -189,5 +188,5 @@ class _Level:
 
         remainder = Remainder(self.log_weight, self.variables, self.space, self.target, closed)
         if not self._others and (mass := self.always_closed([])):
-            remainder.settle(self.log_weight.field.one, mass)
+            remainder.settle([], mass)
         return remainder

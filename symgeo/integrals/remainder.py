@@ -1,6 +1,6 @@
 """What has no closed form: named integrals and sums, which are differentiated under the sign."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 
 import sympy as sp
@@ -56,23 +56,24 @@ class Remainder(IntegralFamily[Element]):
         self._assumed_divisors: set[sp.Expr] = set()
         self._reduction = Reduction(moving, self._charts, space, target, partial(closer, self._ranges), self._converges)
 
-    def integral(self, function: Element) -> Conditional[Element]:
-        function = self._pulled(function)
+    def integral(self, factors: Sequence[Element]) -> Conditional[Element]:
+        function = self._product(factors)
         conditions = self._conditions(function)
         if self._presupposed is None:
             self._presupposed = () if self._moving(function) != 1 else conditions
         value = self._multiple(function, conditions) * self.target.adopt(self.field.powers.exp(self._scale))
         return Conditional(value, conditions)
 
-    def settle(self, function: Element, value: Element) -> None:
+    def settle(self, factors: Sequence[Element], value: Element) -> None:
         """Take this integral as given, so that no later result names it."""
         self._values.clear()
-        self._reduction.restart(self._pulled(function), value / self.target.adopt(self.field.powers.exp(self._scale)))
+        self._reduction.restart(self._product(factors), value / self.target.adopt(self.field.powers.exp(self._scale)))
 
-    def _pulled(self, function: Element) -> Element:
+    def _product(self, factors: Sequence[Element]) -> Element:
+        """Each factor is far shorter once the variable has absorbed a location, so they are multiplied after that."""
         for chart in self._charts:
-            function = chart.pull(function)
-        return function
+            factors = [chart.pull(factor) for factor in factors]
+        return self.field.product(factors)
 
     def _converges(self, function: Element) -> bool:
         if not function or len(self._charts) > 1:
