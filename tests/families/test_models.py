@@ -163,3 +163,13 @@ def test_a_mixture_is_checked_for_its_mass():
     density = f"Integral(2*exp(y*x - exp(x))/y!*{NORMAL_EFFECT}, (x, -oo, oo))"
     with pytest.raises(symgeo.MathError, match="its mass is 2"):
         declared(density, "y: 0..oo", "mu: real; sigma: positive").metric  # noqa: B018
+
+
+def test_divergences_of_groups_add_up():
+    groups, counts = dose_groups("logit", 4), np.arange(6)[:, None]
+    p, q = (stats.binom.pmf(counts, 5, special.expit(a + b * np.arange(4))) for a, b in ((0, 1), (1, 0.5)))
+    ends = "a=0,b=1", "a=1,b=1/2"
+    assert np.isclose(float(symgeo.divergence(groups, *ends).value), special.rel_entr(p, q).sum())
+    renyi = symgeo.divergence(groups, *ends, kind="renyi", order=2)
+    assert np.isclose(float(renyi.value), np.log((p**2 / q).sum(0)).sum())
+    assert np.isclose(float(symgeo.entropy(groups, ends[0]).value), special.entr(p).sum())

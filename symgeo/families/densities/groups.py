@@ -12,7 +12,7 @@ from symgeo.algebra.linear import combination
 from symgeo.core.assumptions import Assumption, Ledger, open_ledger
 from symgeo.core.declarations import Density, Images
 from symgeo.core.errors import MathError
-from symgeo.core.formula import Conditional, Formula, Index
+from symgeo.core.formula import Conditional, Conditions, Formula, Index
 from symgeo.core.functions import substitute
 from symgeo.core.space import approximately
 from symgeo.families.carrier import Carrier, carried_parts
@@ -108,7 +108,7 @@ def structure_of_groups(
     found, constant = _added(members, model), sp.Mul(*free)
     log_mass = sp.Add(*(substitute(family.log_mass, images) for family, images in members))
     if not normalize:
-        _refuse_other_mass(constant, log_mass, found, model)
+        refuse_other_mass(constant, log_mass, found.conditions, model)
     return replace(found, log_normalizer=lambda: _scalar(log_mass + sp.log(abs(constant)) if normalize else sp.S.Zero))
 
 
@@ -131,14 +131,14 @@ def _with_their_constants(
     return kernels, left
 
 
-def _refuse_other_mass(constant: sp.Expr, log_mass: sp.Expr, found: Structure, model: Model) -> None:
+def refuse_other_mass(constant: sp.Expr, log_mass: sp.Expr, conditions: Conditions, model: Model) -> None:
     field = model.new_field([*ingredients(constant), log_mass])
     signed = (field(base) for base, exponent in powers_in(constant) if base is not sp.E and not exponent.is_even)
     sign = field.product(field(base.sign() or base) for base in signed)
     if (place := place_of_negative(sign, "the density is not negative")) is not None:
         raise MathError(f"the density is negative at {approximately(place)}. Correct the formula or the domains")
     mass = field.powers.exp(log_size(constant, field) + field(log_mass))
-    confirm_mass(Conditional(mass, found.conditions), {})
+    confirm_mass(Conditional(mass, conditions), {})
 
 
 def _added(members: list[tuple[_Family, Images]], model: Model, in_names: bool = False) -> Structure:

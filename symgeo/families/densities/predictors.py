@@ -1,6 +1,6 @@
 """The few quantities, such as a + b·z, through which the parameters enter a density, and the family of those."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
@@ -58,7 +58,7 @@ class Predictors:
             symbol = sp.Symbol(name, positive=True) if domain.lower == 0 else sp.Symbol(name, real=True)
             new[symbol] = predictor, domain
         formula = marked.xreplace({self._marks[predictor]: symbol for symbol, (predictor, _) in new.items()})
-        return self._family(Density(formula, density.variables, density.normalize), new)
+        return self._family(replace(density, formula=formula), new)
 
     def as_declared(self, density: Density) -> Inner:
         return self._family(density, {})

@@ -11,6 +11,7 @@ from symgeo.core.functions import substitute
 from symgeo.core.pair import Pair, Renaming
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.densities.exponential import full_family
+from symgeo.families.densities.mixing import closed_marginal, joint_density
 from symgeo.families.densities.validity import checked_law, free_parts, support_moves
 from symgeo.families.model import Model
 from symgeo.geometry.structure import DualCoordinates
@@ -28,6 +29,8 @@ class Densities:
     """A family need not be regular to have divergences, so nothing here asks for its metric."""
 
     def __init__(self, density: Density, model: Model) -> None:
+        if joint := joint_density(density):
+            density = closed_marginal(density, joint, model.space) or density
         self.space, self.density = model.space, on_its_support(density, model.space)
         self._field = model.new_field(free_parts(self.density))
         self._law, self._mass = checked_law(self.density, self._field)

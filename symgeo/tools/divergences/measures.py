@@ -25,6 +25,7 @@ from symgeo.tools.divergences.integration import INFINITE
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
 from symgeo.tools.divergences.outcomes import Probabilities
 from symgeo.tools.divergences.potentials import Potentials
+from symgeo.tools.divergences.products import Products, in_groups
 from symgeo.tools.divergences.quantiles import NO_INVERSE, Quantiles
 from symgeo.tools.divergences.terms import U, standard_form
 from symgeo.tools.divergences.tidying import tidied
@@ -38,7 +39,7 @@ from symgeo.tools.measurement import (
     require_conditions,
 )
 
-Family = Densities | Probabilities | Potentials
+Family = Densities | Products | Probabilities | Potentials
 
 
 @dataclass(frozen=True)
@@ -212,7 +213,7 @@ def _have_the_same_atoms(first: Density | None, second: Density | None) -> bool:
 def _family(model: Model) -> Family:
     match model.declaration:
         case Density() as density:
-            return Densities(density, model)
+            return in_groups(density, model)
         case Quantile() as quantile:
             return Quantiles(quantile, model)
         case Outcomes() as outcomes:
