@@ -121,6 +121,7 @@ def test_the_gaussian_copula(score):
     copula = declared(density, SQUARE, "r: (-1, 1)")
     (r,) = copula.coordinates
     assert sp.cancel(copula.metric[0, 0] - (1 + r**2) / (1 - r**2) ** 2) == 0
+    assert np.isclose(float(symgeo.entropy(copula, "r=1/2").value), np.log(3 / 4) / 2)
 
 
 @pytest.mark.slow

@@ -16,6 +16,7 @@ from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space, approximately
 from symgeo.integrals import Diverges
 from symgeo.integrals.law import Law, Part
+from symgeo.integrals.normal_scores import in_normal_scores
 from symgeo.integrals.pieces import SWITCHES
 from symgeo.integrals.weights import ingredients, powers_in
 from symgeo.numerics.compiled import Number, value_at
@@ -40,7 +41,8 @@ def checked_law(density: Density, field: Field) -> tuple[Law, Conditional[Elemen
         _refuse_countless_kinks(density)
         for assumption in density.assumptions:
             field.ledger.add(assumption)
-        law = Law(density.formula, density.variables, field)
+        (weight,), variables = in_normal_scores([density.formula], density.variables)
+        law = Law(weight, variables, field)
         return law, _checked_mass(density, law, _sign_of_constant(density, law))
 
 

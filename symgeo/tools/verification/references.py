@@ -98,7 +98,7 @@ def _of_several_variables(density: Density, space: Space, metric: Formula, cubic
 
     def jet(point: Point) -> Jet:
         metrics, cubics = zip(*(_of_group(moments, _numbers(point, symbols)) for moments in groups))
-        g, t = sum(metrics), sum(cubics) if cubic else None
+        g, t = np.sum(metrics, axis=0), np.sum(cubics, axis=0) if cubic else None
         return replace(_stencil(derived, space, QUADRATURE_STEP)(point), g=g, t=t)
 
     return Reference(jet, "quadrature", "differences of g and T", 2e-6)
