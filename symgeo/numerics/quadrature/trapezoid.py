@@ -42,7 +42,9 @@ def _charts(whole: Chart, peaks: Sequence[Peak]) -> list[Chart]:
     anchors: list[Peak] = []
     for peak in sorted(peaks, key=lambda peak: peak.width):
         if whole.holds(peak.place) and peak.hidden_from([*whole.ends, *(anchor.place for anchor in anchors)]):
-            anchors.append(peak)
+            # A cut that misses zero by rounding would have nodes across all the decades in between.
+            is_at_zero = abs(peak.place) < peak.width / 2**FAR_BEND and whole.holds(arb(0))
+            anchors.append(Peak(arb(0), peak.width) if is_at_zero else peak)
     if len(anchors) == 1 and not whole.ends:
         return [Chart(whole.lower, whole.upper, anchors[0].place, anchors[0].width)]
     cuts = [whole.lower, *map(fixed, sorted(anchor.place for anchor in anchors)), whole.upper]
