@@ -50,11 +50,12 @@ class Program:
         """The outputs, right to `digits`. `cancellation` is how many bits the caller expects to be lost."""
         coordinates = [point[symbol] for symbol in self.symbols]
         wanted = math.ceil((digits + 2) * math.log2(10))
-        spread = self._spread(coordinates)
+        whole_spread = self._spread(coordinates)
+        spread = min(whole_spread, MOST_BITS // 10)
         if self.has_integrals:
             sure, most = wanted + ZERO_BITS_WITH_INTEGRALS + cancellation, MOST_BITS_WITH_INTEGRALS
         else:
-            sure, most = wanted + ZERO_BITS + cancellation + 4 * spread, MOST_BITS
+            sure, most = wanted + ZERO_BITS + cancellation + 4 * whole_spread, MOST_BITS
         bits = wanted + GUARD_BITS
         while True:
             try:
@@ -107,7 +108,7 @@ class Program:
         except NO_VALUE:
             scales = []
         sizes = [abs(_size_of(scale)) for scale in scales if scale and mpmath.isfinite(scale)]
-        return int(min(2 * max([0, *lengths, *sizes]), MOST_BITS // 10))
+        return int(min(2 * max([0, *lengths, *sizes]), MOST_BITS))
 
 
 def _size_of(value: Number) -> float:
@@ -133,6 +134,6 @@ def _scales(bodies: list[sp.Expr], symbols: set[sp.Symbol]) -> list[sp.Expr]:
     for node in sp.Tuple(*bodies).atoms(sp.Function, sp.Pow):
         if node.is_Pow and not node.exp.is_Number:
             scales.append(node)
-        elif (entry := entry_of(node)) and entry.scale:
-            scales.append(entry.scale(*node.args))
+        elif (entry := entry_of(node)) and (entry.scale or entry.gamma_ratio):
+            scales.append(entry.scale(*node.args) if entry.scale else node)
     return [scale for scale in scales if scale.free_symbols <= symbols]

@@ -139,7 +139,9 @@ CASES = {
     "makeham": (
         ("hazard", "a + b*exp(x/2)", "x: positive", PAIR),
         {},
-        recorded(lambda a, b: ByHazard(lambda x: a + b * np.exp(x / 2), lambda x: a * x + 2 * b * np.expm1(min(x, 99) / 2))),
+        recorded(
+            lambda a, b: ByHazard(lambda x: a + b * np.exp(x / 2), lambda x: a * x + 2 * b * np.expm1(min(x, 99) / 2))
+        ),
         (0.5, 0.25),
         False,
     ),
@@ -237,7 +239,9 @@ def test_against_quadrature(name):
     manifold = declared(*law, **options)
     point = dict(zip("ab", map(str, theta)))
     quantities = "metric", "amari_chentsov"
-    found = [np.array(manifold.evaluate(quantity, point, digits=8).tolist(), dtype=float).ravel() for quantity in quantities]
+    found = [
+        np.array(manifold.evaluate(quantity, point, digits=8).tolist(), dtype=float).ravel() for quantity in quantities
+    ]
     assert np.concatenate(found) == pytest.approx(moments(reference, np.array(theta)), rel=2e-5, abs=1e-6)
     assert not is_closed or all(manifold.formula(quantity).closed_form for quantity in quantities)
     assert not is_closed or not manifold.assumptions()

@@ -92,3 +92,10 @@ def test_named_integrals_may_use_each_other():
 def test_digits_are_limited(digits):
     with pytest.raises(InputError, match="1 to 1000"):
         value(a, 1, digits=digits)
+
+
+def test_a_deep_cancellation_of_gamma_functions_is_no_zero():
+    xi = sp.Symbol("xi", positive=True)
+    formula = Formula((), {(): sp.Add((sp.gamma(2 * xi) + 1) ** 2, -sp.gamma(2 * xi) * (sp.gamma(2 * xi) + 2))})
+    [value] = evaluate_formulas([formula], Space({xi: Domain(sp.S.Zero)}), {xi: sp.Rational(601, 2)}, 10)
+    assert value.to_sympy() == pytest.approx(1)

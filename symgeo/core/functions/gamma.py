@@ -21,6 +21,8 @@ from symgeo.core.functions.entry import (
 )
 from symgeo.core.functions.expansions import Rest, exactly, power_series, rising
 
+MANY_BITS = 600
+
 
 def _polygamma_on_balls(order: Any, x: Any) -> Any:
     """Over a wide positive range it is monotone, and its two ends are far quicker and tighter than Arb's enclosure."""
@@ -41,8 +43,18 @@ def _is_natural(ball: Any) -> bool:
     return bool(ball.imag.is_zero() and ball.real.is_integer() and ball.real >= 0)
 
 
+def _is_for_flint(x: Any) -> bool:
+    """At thousands of bits mpmath takes half a minute to prepare its series."""
+    return bool(mpmath.mp.prec > MANY_BITS and mpmath.re(x) > 0)
+
+
+def _gamma(x: Any) -> Any:
+    return method("gamma").digits(x) if _is_for_flint(x) else mpmath.gamma(x)
+
+
 def _polygamma(order: Any, x: Any) -> Any:
-    return mpmath.psi(int(order), x) if mpmath.isint(order) and order >= 0 else _POLYGAMMA.digits(order, x)
+    is_natural = mpmath.isint(order) and order >= 0
+    return mpmath.psi(int(order), x) if is_natural and not _is_for_flint(x) else _POLYGAMMA.digits(order, x)
 
 
 def _polygamma_by_halves(order: sp.Expr, x: sp.Expr) -> sp.Expr | None:
@@ -150,7 +162,7 @@ ENTRIES = [
     Entry(
         sp.gamma,
         1,
-        value=mpmath.gamma,
+        value=_gamma,
         doubles="special.gamma({0})",
         decimals="_big_gamma",
         balls=method("gamma"),
@@ -188,7 +200,7 @@ ENTRIES = [
     Entry(
         sp.factorial,
         1,
-        value=mpmath.factorial,
+        value=lambda n: _gamma(n + 1),
         doubles="special.gamma({0} + 1)",
         balls=Balls(lambda n: (n + 1).gamma()),
         latex=None,
