@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import SYMGEO, print_table, run, shown
+from measure import print_table, run, shown
 
 ROWS = 10**6
 # Another process writes the file, for the peak memory of a child cannot read below that of its parent.
@@ -16,11 +16,25 @@ life, stop = 10 * rng.weibull(1.5, {ROWS}), rng.uniform(1, 25, {ROWS})
 table = pd.DataFrame({{"x": np.minimum(life, stop), "failed": (life <= stop).astype(int)}})
 table.to_csv(sys.argv[1], index=False, float_format="%.8g")
 """
-LIFELINES = """
-import json, sys, lifelines, pandas as pd
-table = pd.read_csv(sys.argv[1])
+FITS = {
+    "symgeo": """
+import symgeo.tools.learning
+start = time.process_time()
+fitted = symgeo.fit(symgeo.load("weibull"), table, event="failed")
+found = [*fitted.estimate.values(), fitted.log_likelihood]
+""",
+    "lifelines": """
+import lifelines
+start = time.process_time()
 fitted = lifelines.WeibullFitter().fit(table["x"], table["failed"])
-print(json.dumps({"estimate": {"lambda": fitted.lambda_, "k": fitted.rho_}, "log_likelihood": fitted.log_likelihood_}))
+found = [fitted.lambda_, fitted.rho_, fitted.log_likelihood_]
+""",
+}
+AROUND = """
+import json, sys, time, pandas as pd
+table = pd.read_csv(sys.argv[1])
+{}
+print(json.dumps([time.process_time() - start, *found]))
 """
 
 
@@ -28,18 +42,13 @@ def report(limit: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "lives.csv")
         run([sys.executable, "-c", WRITE, path], limit)
-        commands = {
-            "symgeo": [*SYMGEO, "fit", "weibull", path, "--event", "failed", "--format", "json"],
-            "lifelines": [sys.executable, "-c", LIFELINES, path],
-        }
-        header = ["program", "seconds", "MB", "λ", "k", "log-likelihood"]
-        print_table("A censored fit", header, (_row(name, command, limit) for name, command in commands.items()))
+        header = ["program", "the fit", "whole process", "MB", "λ", "k", "log-likelihood"]
+        print_table("A censored fit", header, (_row(name, path, limit) for name in FITS))
 
 
-def _row(name: str, command: list[str], limit: float) -> list[str]:
-    result = run(command, limit)
+def _row(name: str, path: str, limit: float) -> list[str]:
+    result = run([sys.executable, "-c", AROUND.format(FITS[name]), path], limit)
     if result.code:
-        return [name, shown(result, limit), *"----"]
-    found = json.loads(result.output)
-    estimate = [f"{value:.6f}" for value in found["estimate"].values()]
-    return [name, shown(result, limit), f"{result.megabytes:.0f}", *estimate, f"{found['log_likelihood']:.4f}"]
+        return [name, "-", shown(result, limit), *"----"]
+    seconds, *found = json.loads(result.output)
+    return [name, f"{seconds:.2f}", shown(result, limit), f"{result.megabytes:.0f}", *(f"{x:.5f}" for x in found)]

@@ -38,11 +38,20 @@ class CensoredFamily(Family):
         """A row for the log-likelihood, and then those of the score."""
         plain, (lower, upper, entry) = values[:-3], values[-3:]
         terms = np.empty((1 + with_scores * len(point), len(lower)))
-        seen, hidden = np.flatnonzero(lower == upper), np.flatnonzero(lower != upper)
-        if len(seen):
+        is_seen = lower == upper
+        if (seen := _places(is_seen)) is not None:
             terms[:, seen] = if_seen(point, plain[:, seen])
-        if len(hidden):
+        if (hidden := _places(~is_seen)) is not None:
             terms[:, hidden] = self.masses(point, plain[:-1, hidden], lower[hidden], upper[hidden], with_scores)
-        if len(late := np.flatnonzero(entry > -np.inf)):
-            terms[:, late] -= self.masses(point, plain[:-1, late], entry[late], np.full(len(late), np.inf), with_scores)
+        if (late := _places(entry > -np.inf)) is not None:
+            never = np.full_like(entry[late], np.inf)
+            terms[:, late] -= self.masses(point, plain[:-1, late], entry[late], never, with_scores)
         return terms
+
+
+def _places(chosen: Array) -> Array | slice | None:
+    """A slice, which copies nothing, if the chosen rows stand together."""
+    count, first = np.count_nonzero(chosen), int(chosen.argmax())
+    if not count:
+        return None
+    return slice(first, first + count) if chosen[first : first + count].all() else np.flatnonzero(chosen)

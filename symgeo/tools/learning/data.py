@@ -50,6 +50,10 @@ class Data:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def of_rows(self, places: Array) -> "Data":
+        parts = {name: getattr(self, name) for name in ("values", "rows", "weights", "ends")}
+        return replace(self, **{name: part.take(places, axis=-1) for name, part in parts.items() if part is not None})
+
     def refusal(self, wrong: Array, complaint: str) -> InputError:
         """An error that names the first of the `wrong` observations, which is the one `complaint` describes."""
         first, *others = self.rows[wrong]

@@ -15,6 +15,7 @@ KINDS = {
 }
 # The steps of the difference quotients in each pass, in standard errors, and by how much two passes may disagree.
 STEPS, AGREEMENT = (1e-3, 2e-4, 5e-4, 1e-4), 1e-3
+SAMPLE_ROWS = 20_000
 
 
 def kind_of_errors(family: Family, asked: str | None, bias: bool) -> str:
@@ -66,12 +67,32 @@ def _observed_axes(likelihood: Likelihood, estimate: Array, metric: Array) -> Ar
     if not is_positive_definite(metric):
         return None
     axes = np.linalg.inv(np.linalg.cholesky(likelihood.count * metric))
+    sample = likelihood.sample(SAMPLE_ROWS)
+    if sample is not likelihood and not likelihood.family.kinked:
+        # Some of the rows show that the steps suit, and then all of them need to be differenced only once.
+        rough = _settled(sample, estimate, axes, likelihood.count)
+        found = None if rough is None else _refined(likelihood, estimate, rough, STEPS[0], likelihood.count)
+        if found and found[1] < 1 / 2:
+            return found[0]
+    return _settled(likelihood, estimate, axes, likelihood.count)
+
+
+def _settled(likelihood: Likelihood, estimate: Array, axes: Array, count: float) -> Array | None:
+    """Two passes that agree show a curvature, and neither a kink nor rounding."""
     for number, step in enumerate(STEPS):
-        curvature = likelihood.count * likelihood.curvature(estimate, step * axes) / step**2
-        if not (np.isfinite(curvature).all() and is_positive_definite(curvature)):
+        if not (found := _refined(likelihood, estimate, axes, step, count)):
             return None
-        axes = np.linalg.solve(np.linalg.cholesky(curvature), axes)
-        # Two passes that agree show a curvature, and neither a kink nor rounding.
-        if number and np.abs(curvature - np.eye(len(axes))).max() < AGREEMENT:
+        axes, change = found
+        if number and change < AGREEMENT:
             return axes
     return None
+
+
+def _refined(
+    likelihood: Likelihood, estimate: Array, axes: Array, step: float, count: float
+) -> tuple[Array, float] | None:
+    """Better axes, and how far the curvature along the old ones was from 1."""
+    curvature = count * likelihood.curvature(estimate, step * axes) / step**2
+    if not (np.isfinite(curvature).all() and is_positive_definite(curvature)):
+        return None
+    return np.linalg.solve(np.linalg.cholesky(curvature), axes), np.linalg.norm(curvature - np.eye(len(axes)), 2)

@@ -38,6 +38,7 @@ class Likelihood:
         self.family, self.values, self.weights, self.rows = family, values, weights, values.shape[1]
         self.count = self.rows if weights is None else float(weights.sum())
         self.precise, self.density = precise, family.precise if precise else family
+        self._last: Spot | None = None
 
     @classmethod
     def of(cls, family: Family) -> "Likelihood":
@@ -55,7 +56,7 @@ class Likelihood:
         return self.of_rows(np.unique([*chosen, *self.values.argmin(axis=1), *self.values.argmax(axis=1)]))
 
     def in_many_digits(self, precise: bool = True) -> "Likelihood":
-        return Likelihood(self.family, self.values, self.weights, precise)
+        return self if precise == self.precise else Likelihood(self.family, self.values, self.weights, precise)
 
     def value(self, point: Array) -> float:
         """−∞ outside the domain, and where a row is impossible."""
@@ -68,14 +69,17 @@ class Likelihood:
         return mpmath.fsum(self.family.precise.logs(point, self.values) * (1 if self.weights is None else self.weights))
 
     def at(self, point: Array) -> Spot:
+        if self._last and np.array_equal(self._last.point, point):
+            return self._last
         total, slope, outer = self._totals(point)
         value = total / self.count if np.isfinite(total) and np.isfinite(outer).all() else -np.inf
         rounding = 1e-11 * (1 + abs(value)) + self.density.rounding(point)
-        return Spot(point, value, slope / self.count, outer / self.count, rounding)
+        self._last = Spot(point, value, slope / self.count, outer / self.count, rounding)
+        return self._last
 
     def curvature(self, point: Array, steps: Array) -> Array:
         """Minus the second derivatives of the mean of ℓ along the rows of `steps`, by differences of its gradient."""
-        changes = np.array([self._totals(point - step)[1] - self._totals(point + step)[1] for step in steps])
+        changes = np.array([self._slope(point - step) - self._slope(point + step) for step in steps])
         # The steps that floating point really takes differ a little from those asked for.
         taken = (point + steps) - (point - steps)
         if not (np.isfinite(changes).all() and np.linalg.det(np.sign(taken) * np.eye(len(point)))):
@@ -109,6 +113,10 @@ class Likelihood:
                 outer + weighted @ scores.T,
             )
         return total, slope, outer
+
+    def _slope(self, point: Array) -> Array:
+        scores = (self.density.log_density_and_scores(point, block)[1] * weights for block, weights in self._blocks())
+        return np.sum([block.sum(axis=1) for block in scores], axis=0)
 
     def _blocks(self) -> Iterator[tuple[Array, Array | float]]:
         for start in range(0, self.rows, BLOCK):

@@ -63,8 +63,8 @@ class Masses:
             terms = self._closed[with_scores].in_doubles(*point, *given, at, tolerance=TOLERANCE, unit=1)[0].T.copy()
         else:
             terms = np.full((1 + with_scores * len(point), len(at)), np.nan)
-        terms[:, at <= first] = 0
-        terms[:, at >= last] = np.nan
+        np.copyto(terms, 0, where=at <= first)
+        np.copyto(terms, np.nan, where=at >= last)
         return terms
 
     def _summed(self, point: Array, rows: Array, with_scores: bool) -> Array:

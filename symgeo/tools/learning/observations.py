@@ -64,7 +64,8 @@ def read_observations(source: Any, domains: Domains, columns: Columns, covariate
         data = _with_ends(data, further, headers[len(names) - 1], columns)
     _require_support(data, domains)
     if data.ends is not None:
-        data = _with_stand_ins(data)
+        # Rows of one kind are computed together.
+        data = _with_stand_ins(data).of_rows(np.argsort(data.ends[0] != data.ends[1], kind="stable"))
     return data if data.weights is None else _counted(data, data.weights, columns.weights)
 
 
@@ -133,5 +134,4 @@ def _counted(data: Data, weights: Array, header: str | None) -> Data:
         raise data.refusal(wrong, f"{header} is {weights[wrong.argmax()]:.15g}, but a weight cannot be negative")
     if not (kept := weights > 0).any():
         raise InputError(f"every weight in {header} is 0, so there are no data")
-    ends = None if data.ends is None else data.ends[:, kept]
-    return replace(data, values=data.values[:, kept], rows=data.rows[kept], weights=weights[kept], ends=ends)
+    return data.of_rows(np.flatnonzero(kept))
