@@ -66,10 +66,10 @@ def compile_stacked(
     expressions: Iterable[sp.Basic], coordinates: Sequence[sp.Symbol], variables: Sequence[sp.Symbol] = ()
 ) -> Callable[..., Array]:
     """f(point, *variables), with a row for each expression. The last axis of a point holds the coordinates."""
-    function = compile_numpy(list(expressions), [*coordinates, *variables])
+    function = compile_as_written(*in_stable_forms(list(expressions), {}), [*coordinates, *variables])
 
     def evaluate(point: Array, *values: Array) -> Array:
-        results = function(*np.moveaxis(point, -1, 0), *values)
+        results = function(*runtime._floats(*(point[..., i] for i in range(point.shape[-1])), *values))
         stacked = np.empty((len(results), *np.broadcast_shapes(point.shape[:-1], *(value.shape for value in values))))
         for row, result in enumerate(results):
             stacked[row] = result

@@ -107,7 +107,31 @@ def _read_file(path: Any, wanted: list[str]) -> tuple[pd.DataFrame, Data]:
     notes = (f"{len(gaps)} empty rows were skipped, the first on line {gaps[0]}",) if len(gaps) else ()
     data = Data(np.empty(0), np.flatnonzero(kept) + 1, str(path), len(above) + 1, notes, _unused(table, positions))
     _refuse_summary(table[kept], data)
-    return table.iloc[kept, positions], data
+    chosen = table.iloc[kept, positions]
+    if delimiter == " " and (short := chosen.isna().any(axis=1).to_numpy()).any():
+        raise data.refusal(short, "a value is missing, and spaces do not show which; write NA or remove the row")
+    if any(dtype.kind == "f" for dtype in chosen.dtypes) and _has_decimal_commas(chosen):
+        _refuse_thousands(_parse(body, delimiter, str(path), dtype=str).iloc[kept, positions], data)
+    return chosen, data
+
+
+def _has_decimal_commas(table: pd.DataFrame) -> bool:
+    texts = (_text(column) for _, column in table.items() if column.dtype.kind not in "biuf")
+    return any(text.str.fullmatch(r"[+-]?[0-9.]*,([0-9]{1,2}|[0-9]{4,})").any() for text in texts)
+
+
+def _refuse_thousands(table: pd.DataFrame, data: Data) -> None:
+    """Beside a column with decimal commas, the points of another may well separate thousands."""
+    for name, column in table.items():
+        text = _text(column)
+        grouped = text.str.fullmatch(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}").to_numpy(dtype=bool)
+        if grouped.any() and (text.str.contains("[.,]") == grouped).all():
+            cell = text.iloc[grouped.argmax()]
+            raise data.refusal(
+                grouped,
+                f"{name} is {cell!r}, which beside decimal commas may mean {float(cell):g} or {cell.replace('.', '')}; "
+                "use one decimal mark throughout, and no thousands separator",
+            )
 
 
 def _unused(table: pd.DataFrame, positions: list[int]) -> tuple[str, ...]:
@@ -160,7 +184,7 @@ def _positions(header: Sequence[str], wanted: Sequence[str]) -> list[int] | None
     return positions if len(positions) == len(wanted) else None
 
 
-def _parse(body: str, delimiter: str, place: str) -> pd.DataFrame:
+def _parse(body: str, delimiter: str, place: str, dtype: type | None = None) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             return pd.read_csv(
@@ -172,6 +196,7 @@ def _parse(body: str, delimiter: str, place: str) -> pd.DataFrame:
                 keep_default_na=False,
                 na_values=[""],
                 low_memory=False,
+                dtype=dtype,
                 **EVERY_DIGIT,
             )
     except pd.errors.ParserWarning:

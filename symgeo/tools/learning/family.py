@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symgeo.core.errors import InputError
+from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_stacked
@@ -52,6 +52,11 @@ class Family:
         log_kernel = expanded_log(density.formula, {**region.space.domains, **self.domains})
         shared_constant = self.log_constant
         if shared_constant.to_sympy().has(*covariates):
+            if not shared_constant.closed_form:
+                raise MathError(
+                    "the constant of this kernel has no closed form and differs from row to row, "
+                    "which a fit does not allow; declare the density with its constant"
+                )
             log_kernel -= shared_constant.to_sympy().xreplace(region.constants)
             shared_constant = Formula((), {})
         observed, log = self.values[len(covariates) :], log_kernel

@@ -211,3 +211,13 @@ def test_a_kink_has_no_curvature():
     fitted = symgeo.fit(shipped("laplace"), np.random.default_rng(0).laplace(size=401), errors="observed")
     assert fitted.errors == "scores"
     assert fitted.standard_error["mu"] == pytest.approx(401**-0.5, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "complaint"),
+    [("x;c\n1,5;2\n2,25;1.200\n", "weights", "1.2 or 1200"), ("x c\n1 2\n  3\n", "upper", "spaces do not show")],
+)
+def test_an_ambiguous_file_is_not_guessed_at(tmp_path, text, option, complaint):
+    (path := tmp_path / "d.csv").write_text(text)
+    with pytest.raises(symgeo.InputError, match=f"line 3.*{complaint}"):
+        symgeo.fit(shipped("exponential"), path, **{option: "c"})
