@@ -18,6 +18,8 @@ LONGEST_FACTORED = 3000
 LONGEST_UNGROUPED = 4
 LONGEST_WITH_ROOT = 30
 LARGEST_EXPONENT = 30
+# Among so many names a formula fills pages however it is grouped, and each trial of a grouping is slow.
+MOST_GENERATORS = 400
 
 
 class Display:
@@ -50,6 +52,8 @@ class Display:
     def _as_sum(self, element: Element) -> sp.Expr | None:
         """ψ′(ν) − 1/ν² rather than (ν² ψ′(ν) − 1)/ν², where that is much the shorter."""
         if len(element.top) <= LONGEST_UNGROUPED or len(element.top) > LONGEST_FACTORED or not element.bottom:
+            return None
+        if len(self.field.ring.generators) > MOST_GENERATORS:
             return None
         if any(_is_special(g) for factor in element.denominator() for g in factor.generators):
             return None
@@ -117,7 +121,8 @@ class Display:
     def _polynomial(self, polynomial: Element) -> sp.Expr:
         if polynomial not in self._polynomials:
             shortest = min([polynomial, *self._in_other_squares(polynomial)], key=lambda p: len(p.top))
-            groups = self._groups(shortest) if len(shortest.top) > LONGEST_UNGROUPED else {}
+            is_worth = len(shortest.top) > LONGEST_UNGROUPED and len(self.field.ring.generators) <= MOST_GENERATORS
+            groups = self._groups(shortest) if is_worth else {}
             if len(groups) > 1 and sum(_length(c) + len(p.top) - 1 for c, p in groups.items()) < 2 * len(shortest.top):
                 expr = sp.Add(*(self._as_product(c, self._expanded(part)) for c, part in groups.items()))
             else:

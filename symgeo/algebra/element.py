@@ -45,6 +45,9 @@ class Element:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, int | Fraction):
             return self.rational == other
+        if isinstance(other, Element) and self._key and other._key:
+            # This spares lifting an old key of a table into a ring that has grown since.
+            return self._key == other._key
         return isinstance(other, Element) and self.bottom == other.bottom and self.top == other.top
 
     def __repr__(self) -> str:

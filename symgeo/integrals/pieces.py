@@ -156,24 +156,33 @@ class _Undecided:
 
 
 def _roots(element: Element, x: sp.Symbol) -> list[Element | _Undecided]:
-    """Where an element vanishes, if it is linear or quadratic in x or in one exponential, power or logarithm."""
+    """Where an element vanishes, if it is quadratic or a shifted power in x or in one exponential or logarithm."""
     field = element.field
     terms, _ = element.separate([x])
     moving = {generator for monomial in terms for generator, _ in monomial}
-    coefficients = {sum(n for _, n in monomial): c for monomial, c in terms.items()}
-    if len(moving) != 1 or not (max(coefficients) <= 2 or len(coefficients) == 2):
+    if len(moving) != 1:
         return []
-    (generator,), degree = moving, max(coefficients)
+    coefficients = {sum(n for _, n in monomial): c for monomial, c in terms.items()}
+    (generator,), degree, centre = moving, max(coefficients), field.zero
+    if degree > 2 and len(coefficients) > 2:
+        centre = -coefficients.get(degree - 1, field.zero) / (degree * coefficients[degree])
+        shifted = field.sum(c * (field.element(generator) + centre) ** n for n, c in coefficients.items())
+        coefficients = {n: c for n, c in enumerate(shifted.coefficients(generator)) if c}
+        if coefficients.keys() != {0, degree}:
+            return []
     c, b, a = (coefficients.get(n, field.zero) for n in (0, 1, degree))
     radicand = b * b - 4 * a * c if degree == 2 else -c / a
     if degree == 1:
         values = [radicand]
+    elif degree % 2 and radicand.sign() == -1 and 0 in coefficients:
+        values = [-field.power(-radicand, field(1) / degree)]
     elif radicand.sign() != 1:
         return [] if radicand.sign() is not None else [_Undecided(radicand)]
     elif degree == 2:
         values = [(field.sqrt(radicand) * s - b) / (2 * a) for s in (1, -1)]
     else:
         values = [field.power(radicand, field(1) / degree) * s for s in (1, -1)[: 2 - degree % 2]]
+    values = [centre + value for value in values]
     if generator.expr == x:
         return list(values)
     if generator.argument is None or generator.function not in (sp.exp, sp.log):

@@ -77,3 +77,10 @@ def test_quadrature_cuts_where_a_base_touches_zero():
     [value] = evaluate_formulas([formula], Space({a: Domain(sp.S.Zero)}), {a: sp.Rational(1, 3)}, 12)
     expected = mpmath.diff(lambda t: 2 ** (t + 1) * mpmath.beta(t + 0.5, 0.5), mpmath.mpf(1) / 3)
     assert float(value.to_sympy()) == pytest.approx(float(expected), rel=1e-10)
+
+
+def test_a_kink_at_the_root_of_a_shifted_power(tmp_path):
+    manifold = load(tmp_path, "3*(x - c)^2*exp(-abs((x - c)^3 - m))/2", "real", {"m": "positive", "c": "real"})
+    # In (x − c)³ this is Laplace's law with the location m.
+    metric = manifold.evaluate("metric", {"m": 8, "c": 0.5})
+    assert [float(metric[0, 0]), float(metric[0, 1])] == pytest.approx([1, 12])
