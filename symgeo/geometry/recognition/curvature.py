@@ -6,6 +6,7 @@ import sympy as sp
 
 from symgeo.algebra import Element
 from symgeo.algebra.linear import diagonalised
+from symgeo.algebra.probe import POINTS_FOR_ZERO
 from symgeo.algebra.signs import SWITCHES
 from symgeo.geometry.copies.geometry import CopiesGeometry
 from symgeo.geometry.geometry import Geometry
@@ -87,6 +88,11 @@ def is_constant(value: Element) -> bool:
         first, second = value.field.probe.values(value, 2)
         if first < second or first > second:
             return False
+    # Only values can show that the slope of an abbreviation vanishes, and it would name every step once more.
+    moving = (g for g in value.generators if not g.symbols.isdisjoint(space.coordinates))
+    has_abbreviations = any(g in value.field.names.exact for g in moving)
+    if has_abbreviations and not any(ball.is_finite() for ball in value.field.probe.values(value, POINTS_FOR_ZERO)):
+        return False
     # A step has no slope on either side.
     steps = (g for g in value.generators if g.expr.has(*SWITCHES) and not g.symbols.isdisjoint(space.coordinates))
     return not any(steps) and all(value.diff(u).vanishes() for u in value.symbols if u not in space.constants)
