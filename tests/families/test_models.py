@@ -174,3 +174,11 @@ def test_divergences_of_groups_add_up():
     renyi = symgeo.divergence(groups, *ends, kind="renyi", order=2)
     assert np.isclose(float(renyi.value), np.log((p**2 / q).sum(0)).sum())
     assert np.isclose(float(symgeo.entropy(groups, ends[0]).value), special.entr(p).sum())
+
+
+def test_logistic_groups_have_their_own_coordinates_as_natural_ones():
+    groups = dose_groups("logit", 4)
+    dual, point = groups.dual_coordinates, dict(zip(groups.coordinates, (1, -1)))
+    assert tuple(dual.natural) == groups.coordinates
+    means = 5 * special.expit(1 - np.arange(4))
+    assert np.allclose([float(eta.subs(point)) for eta in dual.expectation], [means.sum(), means @ np.arange(4)])

@@ -197,6 +197,10 @@ def _dual_coordinates(groups: list[_Group], field: Field) -> Callable[[], DualCo
             shares.append(weights)
     if len(basis) < len(theta):
         return None
+    if all(slope.symbols.isdisjoint(theta) for gradient in gradients for slope in gradient):
+        # The declared coordinates are natural themselves.
+        basis = list(map(field, theta))
+        shares = [[field.dot(zip(row, column)) for column in zip(*gradients)] for row in shares]
 
     def carried(values: Callable[[DualCoordinates], Iterable[Element]]) -> list[Element]:
         return [group.carrier(value) * group.count for group, dual in zip(groups, duals) for value in values(dual)]
