@@ -6,8 +6,8 @@ import click
 import curvature
 import designs
 import expectations
-import fitting
 import extremes
+import fitting
 import lengths
 import literature
 import own

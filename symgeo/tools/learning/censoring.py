@@ -21,6 +21,7 @@ class CensoredFamily(Family):
     def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Columns) -> None:
         super().__init__(manifold, data, constants, columns)
         self.has_many_digits = False
+        assert self.data.ends is not None
         self.values = np.vstack([self.data.values, self.data.ends])
         self.masses = Masses(self, super().log_density, super().log_density_and_scores)
 

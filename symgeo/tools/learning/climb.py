@@ -78,7 +78,7 @@ def _ascend(likelihood: Likelihood, here: Spot, most_steps: int) -> Spot:
     return here
 
 
-def distance_left(here: Spot, metric: Array, count: int) -> float:
+def distance_left(here: Spot, metric: Array, count: float) -> float:
     """The length of the natural gradient, in standard errors."""
     return float(np.sqrt(abs(count * here.slope @ _solve(metric, here.slope))))
 
@@ -144,7 +144,7 @@ def _line_search(likelihood: Likelihood, here: Spot, direction: Array, metric: A
     return best
 
 
-def _standard_axes(metric: Array, count: int) -> Array:
+def _standard_axes(metric: Array, count: float) -> Array:
     """Rows that are orthogonal under the metric, each one standard error long."""
     return np.linalg.inv(np.linalg.cholesky(count * metric))
 

@@ -214,7 +214,7 @@ def events(column: pd.Series, name: str, data: Data) -> Array:
         places, cells = pd.factorize(_text(column).str.casefold())
         digits = {cell: int(cell[0]) for cell in cells if re.fullmatch(r"[01]([.,]0{1,2}|\.0*)?", cell)}
         values = np.array([(EVENTS | digits).get(cell, np.nan) for cell in cells])[places]
-    if (wrong := ~np.isin(values, (0, 1))).any():
+    if (wrong := (values != 0) & (values != 1)).any():
         cell = column.iloc[wrong.argmax()]
         found = "missing" if pd.isna(cell) else repr(str(cell)[:40])
         raise data.refusal(

@@ -95,4 +95,5 @@ def _refined(
     curvature = count * likelihood.curvature(estimate, step * axes) / step**2
     if not (np.isfinite(curvature).all() and is_positive_definite(curvature)):
         return None
-    return np.linalg.solve(np.linalg.cholesky(curvature), axes), np.linalg.norm(curvature - np.eye(len(axes)), 2)
+    change = float(np.linalg.norm(curvature - np.eye(len(axes)), 2))
+    return np.linalg.solve(np.linalg.cholesky(curvature), axes), change

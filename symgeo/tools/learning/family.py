@@ -96,7 +96,7 @@ class Family:
             scores -= self.quadrature.mean(at_nodes[0], at_nodes[1:])[:, None]
         if self.kinked:
             scores[np.isnan(scores)] = 0  # 0·log 0, for a row that sits on the kink
-        return np.where(within.all(axis=0), logs, -np.inf), scores
+        return (np.where(within.all(axis=0), logs, -np.inf) if len(within) else logs), scores
 
     def rounding(self, point: Array) -> float:
         """The error of ℓ that comes from the cancelling of its terms."""

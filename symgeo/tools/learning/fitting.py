@@ -133,7 +133,7 @@ def _unclimbed(likelihood: Likelihood, starts: Array) -> Climb:
     return Climb(start, start, -np.inf, INACCURATE)
 
 
-def _finalists(scouts: list[Climb], count: int) -> list[Climb]:
+def _finalists(scouts: list[Climb], count: float) -> list[Climb]:
     """The highest of the distinct maxima, and the highest scout that found none if it got further."""
     scouts = sorted(scouts, key=lambda scout: -scout.value)
     peaks: list[Climb] = []

@@ -53,7 +53,7 @@ class Likelihood:
         if self.rows <= count:
             return self
         chosen = np.random.default_rng(0).choice(self.rows, count, replace=False)
-        return self.of_rows(np.unique([*chosen, *self.values.argmin(axis=1), *self.values.argmax(axis=1)]))
+        return self.of_rows(np.union1d(chosen, self._extremes))
 
     def in_many_digits(self, precise: bool = True) -> "Likelihood":
         return self if precise == self.precise else Likelihood(self.family, self.values, self.weights, precise)
@@ -62,7 +62,7 @@ class Likelihood:
         """−∞ outside the domain, and where a row is impossible."""
         if not self.family.region.contains(point):
             return -np.inf
-        total = sum((self.density.log_density(point, block) * weights).sum() for block, weights in self._blocks())
+        total = sum(_summed(self.density.log_density(point, block), weights) for block, weights in self._blocks())
         return float(total / self.count) if np.isfinite(total) else -np.inf
 
     def exact_total(self, point: Point) -> mpmath.mpf:
@@ -72,7 +72,7 @@ class Likelihood:
         if self._last and np.array_equal(self._last.point, point):
             return self._last
         total, slope, outer = self._totals(point)
-        value = total / self.count if np.isfinite(total) and np.isfinite(outer).all() else -np.inf
+        value = float(total / self.count) if np.isfinite(total) and np.isfinite(outer).all() else -np.inf
         rounding = 1e-11 * (1 + abs(value)) + self.density.rounding(point)
         self._last = Spot(point, value, slope / self.count, outer / self.count, rounding)
         return self._last
@@ -99,26 +99,33 @@ class Likelihood:
         return metric if metric is not None and is_positive_definite(metric) else here.outer
 
     @cached_property
+    def _extremes(self) -> list[int]:
+        return [*self.values.argmin(axis=1), *self.values.argmax(axis=1)]
+
+    @cached_property
     def _steering_rows(self) -> "Likelihood":
         return self.sample(STEERING_ROWS)
 
-    def _totals(self, point: Array) -> tuple[float, Array, Array]:
-        total, slope, outer = 0.0, np.zeros(len(point)), np.zeros((len(point), len(point)))
+    def _totals(self, point: Array) -> tuple[Array, Array, Array]:
+        total, slope, outer = np.zeros(()), np.zeros(len(point)), np.zeros((len(point), len(point)))
         for block, weights in self._blocks():
             logs, scores = self.density.log_density_and_scores(point, block)
-            weighted = scores if self.weights is None else scores * weights
+            weighted = scores if weights is None else scores * weights
             total, slope, outer = (
-                total + (logs * weights).sum(),
+                total + _summed(logs, weights),
                 slope + weighted.sum(axis=1),
                 outer + weighted @ scores.T,
             )
         return total, slope, outer
 
     def _slope(self, point: Array) -> Array:
-        scores = (self.density.log_density_and_scores(point, block)[1] * weights for block, weights in self._blocks())
-        return np.sum([block.sum(axis=1) for block in scores], axis=0)
+        return np.sum([_summed(self.density.log_density_and_scores(point, v)[1], w) for v, w in self._blocks()], axis=0)
 
-    def _blocks(self) -> Iterator[tuple[Array, Array | float]]:
+    def _blocks(self) -> Iterator[tuple[Array, Array | None]]:
         for start in range(0, self.rows, BLOCK):
             rows = slice(start, start + BLOCK)
-            yield self.values[:, rows], 1.0 if self.weights is None else self.weights[rows]
+            yield self.values[:, rows], None if self.weights is None else self.weights[rows]
+
+
+def _summed(terms: Array, weights: Array | None) -> Array:
+    return terms.sum(axis=-1) if weights is None else terms @ weights

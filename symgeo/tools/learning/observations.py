@@ -65,15 +65,14 @@ def read_observations(source: Any, domains: Domains, columns: Columns, covariate
     _require_support(data, domains)
     if data.ends is not None:
         # Rows of one kind are computed together.
-        data = _with_stand_ins(data).of_rows(np.argsort(data.ends[0] != data.ends[1], kind="stable"))
+        data = _with_stand_ins(data.of_rows(np.argsort(data.ends[0] != data.ends[1], kind="stable")))
     return data if data.weights is None else _counted(data, data.weights, columns.weights)
 
 
 def _with_ends(data: Data, further: Mapping[str, Array], name: str, columns: Columns) -> Data:
     value = data.values[-1]
-    entry = further.get("entry", np.full(len(data), -np.inf))
-    upper = further.get("upper", np.full(len(data), np.nan))
-    lower, is_open = np.where(np.isnan(value), -np.inf, value), np.isnan(upper) | (upper == np.inf)
+    entry, upper = further.get("entry", np.float64(-np.inf)), further.get("upper", np.float64(np.nan))
+    lower, is_open = np.fmax(value, -np.inf), np.isnan(upper) | (upper == np.inf)
     seen = further["event"] == 1 if "event" in further else value == upper if "upper" in further else is_open
     faults = {
         f"{name} and {columns.upper} are both missing; give one, or remove the row": (lower == -np.inf) & is_open,
@@ -90,8 +89,10 @@ def _with_ends(data: Data, further: Mapping[str, Array], name: str, columns: Col
     for complaint, wrong in faults.items():
         if wrong.any():
             raise data.refusal(wrong, complaint)
-    upper = np.where(seen, value, np.where(is_open, np.inf, upper))
-    return replace(data, ends=np.array([np.maximum(lower, entry), upper, entry]))
+    ends = np.empty((3, len(data)))
+    ends[0], ends[1], ends[2] = np.maximum(lower, entry), np.where(is_open, np.inf, upper), entry
+    np.copyto(ends[1], value, where=seen)
+    return replace(data, ends=ends)
 
 
 def _require_support(data: Data, domains: Domains) -> None:
@@ -120,12 +121,11 @@ def _require_support(data: Data, domains: Domains) -> None:
 
 
 def _with_stand_ins(data: Data) -> Data:
-    """A censored row takes for its value an end of its interval that is inside the support."""
+    """A censored row takes for its value an end of its interval that is inside the support, or a later value."""
     assert data.ends is not None
     lower, upper, _ = data.ends
-    value = np.where(upper < np.inf, upper, lower)
-    if (upper < np.inf).any():
-        value = np.where(upper < np.inf, value, np.maximum(value, upper.min()))
+    least = upper.min() if upper.min() < np.inf else -np.inf
+    value = np.where(upper < np.inf, upper, np.maximum(lower, least))
     return replace(data, values=np.vstack([data.values[:-1], value]))
 
 

@@ -20,7 +20,7 @@ TOWARDS_EDGE, WITHOUT_BOUND = "the likelihood keeps rising towards", "the likeli
 SINGULAR = "the metric is singular there, so the data do not determine every parameter"
 
 
-def is_level(here: Spot, axes: Array, count: int, tolerance: float = TOLERANCE) -> bool:
+def is_level(here: Spot, axes: Array, count: float, tolerance: float = TOLERANCE) -> bool:
     """Whether the gradient is zero, as nearly as floats can place the point. The `axes` are standard errors."""
     return bool(count * np.linalg.norm(axes @ here.slope) < tolerance + graininess(here.point, axes))
 
