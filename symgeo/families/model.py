@@ -78,8 +78,12 @@ class Source(ABC):
         """The law of one row of data."""
         return self.declaration(model.space).as_density(model.names)
 
+    def uncensored(self, model: "Model") -> Density | None:
+        """The law for rows that say themselves where they were censored."""
+        return self.observed(model)
+
     def survival(self, model: "Model") -> sp.Expr | None:
-        """P(X > x) in the one variable x of `observed`, within its domain, where the declaration gives it."""
+        """P(X > x) in the one variable x of `uncensored`, within its domain, where the declaration gives it."""
         return None
 
     def noise_about_mean(self, space: Space) -> "NoisyMean | None":

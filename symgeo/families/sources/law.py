@@ -81,16 +81,15 @@ class LawSource(Source):
     def observed(self, model: Model) -> Density:
         return self._built.observed
 
-    def survival(self, model: Model) -> sp.Expr | None:
-        """Of the law before it is censored, so that a row may say for itself where it was."""
+    def uncensored(self, model: Model) -> Density:
         line = self._built.latent
-        if self.operations.follow_up is not None or line.total != 1:
-            return None
-        (x,) = self._built.observed.variables
-        tail = substitute(line.above(self.x), {self.x: x})
-        if line.atoms:
-            tail = sp.Piecewise((line.rest, x < line.domain.lower), (0, x > line.domain.upper), (tail, True))
-        return tail + sum(sp.Piecewise((mass, x < place), (0, True)) for place, mass in line.atoms.items())
+        if line.atoms and not (line.domain.integer and all(place.is_finite for place in line.atoms)):
+            raise InputError("events, upper ends and entries need a law without `atoms`; fit the recorded values alone")
+        return replace(layout.at_a_row(line), normalize=line.total is None)
+
+    def survival(self, model: Model) -> sp.Expr | None:
+        line = self._built.latent
+        return None if line.atoms or line.total != 1 else line.tail
 
     def restricted(self, images: Images, space: Space) -> Source:
         formula, domain = substitute(self.formula, images), self.domain.substituted(images)

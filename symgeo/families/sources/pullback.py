@@ -104,6 +104,10 @@ class PullbackSource(Source):
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.observed(model) if restricted else None
 
+    def uncensored(self, model: Model) -> Density | None:
+        restricted = self.ambient.source.restricted(self.images, model.space)
+        return restricted.uncensored(model) if restricted else None
+
     def survival(self, model: Model) -> sp.Expr | None:
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.survival(model) if restricted else None

@@ -32,7 +32,8 @@ class Family:
     def __init__(self, manifold: Manifold, data: Any, constants: Any, columns: Columns) -> None:
         self.model = model = manifold._model
         self.region = region = Region(model.space, constants, model.covariates)
-        density, noisy = density_to_fit(model, region.constants), model.source.noise_about_mean(model.space)
+        density = density_to_fit(model, region.constants, columns)
+        noisy = model.source.noise_about_mean(model.space)
         if columns.censoring and len(density.variables) > 1 and not noisy:
             raise InputError("events, upper ends and entries need a law of one variable; list others as `covariates`")
         covariates = {z: model.space.constants[z].substituted(region.constants) for z in region.covariates}

@@ -34,11 +34,11 @@ class Columns:
         return any(header is not None for header in (self.event, self.upper, self.entry))
 
 
-def density_to_fit(model: Model, constants: Point) -> Density:
-    if (density := model.source.observed(model)) is None:
+def density_to_fit(model: Model, constants: Point, columns: Columns) -> Density:
+    if (density := model.source.uncensored(model) if columns.censoring else model.source.observed(model)) is None:
         raise InputError(
             f"{model.name or 'this manifold'} does not say how data are distributed; "
-            "declare a density, probabilities or a regression, and give any sizes with --set"
+            "declare a density, a cdf, probabilities or a regression, and give any sizes with --set"
         )
     return density.substituted(constants)
 

@@ -1,6 +1,7 @@
 """g and T of a density as central moments of its score, by quadrature."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
 import mpmath
@@ -18,6 +19,7 @@ from symgeo.numerics.quadrature import compile_estimates
 from symgeo.tools.verification.tensors import Array
 
 MASS_TOLERANCE = 1e-6
+MOST_BRANCHES = 8
 
 
 class Moments:
@@ -25,6 +27,9 @@ class Moments:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
         self.weight = _in_cases(density.formula)
         self.scores = list(scores) or [log_derivative(self.weight, theta) for theta in space.coordinates]
+        self._laws = [(replace(density, formula=self.weight), self.scores)]
+        if len(few := branches(density)) > 1:
+            self._laws = [(law, [log_derivative(law.formula, theta) for theta in space.coordinates]) for law in few]
         ranks = range(4 if cubic else 3)
         self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
         self._estimates: Callable | None = None
@@ -40,16 +45,25 @@ class Moments:
         return self._central(grid_moments(self.weight, self.scores, self.indices, self.density.variables, point))
 
     def _integral(self, index: tuple[int, ...]) -> sp.Expr:
-        expr = self.weight * sp.Mul(*(self.scores[i] for i in index))
-        for x, domain in reversed(list(self.density.variables.items())):
-            expr = (sp.Sum if domain.integer else sp.Integral)(expr, (x, domain.lower, domain.upper))
-        return expr
+        return sp.Add(*(law.integral(law.formula * sp.Mul(*(scores[i] for i in index))) for law, scores in self._laws))
 
     def _central(self, integrals: Sequence[Number]) -> tuple[Array, Array | None]:
         mass = mpmath.mpmathify(integrals[0])
         if not self.density.normalize and abs(mass - 1) > MASS_TOLERANCE:
             raise MathError(f"quadrature gives the mass {mpmath.nstr(mass, 8)}, not 1")
         return central_moments({index: value / mass for index, value in zip(self.indices, integrals)}, self.n)
+
+
+def branches(density: Density) -> list[Density]:
+    """A density in cases of a first variable with few values, as one law of the second for each. No grid suits it."""
+    (first, domain), *others = density.variables.items()
+    count = domain.upper - domain.lower + 1
+    is_few = domain.integer and count.is_Integer and count <= MOST_BRANCHES
+    if not (is_few and len(others) == 1 and density.formula.has(sp.Piecewise)):
+        return [density]
+    rest = Density(density.formula, dict(others))
+    laws = [rest.substituted({first: domain.lower + step}) for step in range(count)]
+    return [replace(law, formula=_in_cases(law.formula)) for law in laws]
 
 
 def central_moments(raw: dict[tuple[int, ...], Number], n: int) -> tuple[Array, Array | None]:

@@ -18,7 +18,7 @@ from symgeo.core.independence import independent_factors
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import Number, compile_mpmath
 from symgeo.numerics.precision import Program
-from symgeo.tools.verification.moments import Moments, central_moments, log_derivative
+from symgeo.tools.verification.moments import Moments, branches, central_moments, log_derivative
 from symgeo.tools.verification.tensors import Array, Jet, differenced
 
 # Second differences lose twice the step's bits, and their own error is the square of the step.
@@ -42,10 +42,10 @@ def reference_for(declaration: Declaration, space: Space, metric: Formula, cubic
     """The derived `metric` and `cubic` are used only where a whole stencil of quadratures would take too long."""
     match declaration:
         case Density(variables=variables):
-            if len(variables) > 1:
+            if len(variables) > 1 and len(branches(declaration)) == 1:
                 return _of_several_variables(declaration, space, metric, cubic)
             moments = Moments(declaration, space, cubic is not None)
-            method = "summation" if next(iter(variables.values())).integer else "quadrature"
+            method = "summation" if all(domain.integer for domain in variables.values()) else "quadrature"
             return Reference(_stencil(lambda at: moments.adaptive(at, QUADRATURE_BITS), space, QUADRATURE_STEP), method)
         case Quantile():
             moments = Moments(declaration.uniform, space, cubic is not None, _scores_of_quantile(declaration, space))
