@@ -59,7 +59,7 @@ def _of_hazard(hazard: sp.Expr, x: sp.Symbol, domain: Domain, space: Space) -> L
         before = _survived(hazard, x, domain)
         weight, tail = hazard * before, (1 - hazard) * before
     else:
-        tail = sp.exp(-_cumulative(hazard, x, domain, space))
+        tail = sp.exp(-sp.powsimp(_cumulative(hazard, x, domain, space), combine="exp"))
         weight = hazard * tail
     require_end(tail, x, domain, -1, 0, space, "the survival function of this hazard")
     return Line(weight, x, domain, space, tail=tail)

@@ -164,7 +164,7 @@ def _branch(part: sp.Expr, approach: Approach, place: Place, errors: np.ndarray)
                 return []
             for step in (1, 0.7, 0.25, *((-1, -0.25) if place.both else ())):
                 exact, value, bound = measured(mpmath.mpf(distance * step))
-                if not abs(exact - value) <= bound + 1e-16 * abs(value):
+                if mpmath.im(bound) or not abs(exact - value) <= bound + 1e-16 * abs(value):
                     return []
     except (Undecided, SymgeoError, ArithmeticError):
         return []
