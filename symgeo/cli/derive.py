@@ -104,6 +104,9 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
     manifold = common.load(recipe, request.settings)
     from symgeo.reports.building import code_report, growing_reports
 
+    if request.format in ("json", *CODE_FORMATS):  # A page has them in its text.
+        for note in manifold._model.source.notes:
+            click.echo(f"note: {note}.", err=True)
     if request.format in CODE_FORMATS:
         report = code_report(manifold._derivation)
     else:

@@ -70,9 +70,14 @@ class Source(ABC):
         """What a report opens with. For a symbolic size it is the declaration of one copy."""
         return model.declaration
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was read otherwise than the user may have meant."""
+        return ()
+
     def remarks(self, model: "Model") -> Iterable[Phrase]:
         """The sentences that a report adds to what is stated."""
-        return ()
+        return [(f"Note: {note}.",) for note in self.notes]
 
     def observed(self, model: "Model") -> Density | None:
         """The law of one row of data."""

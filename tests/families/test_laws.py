@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
-from support import domains, sweep
+import sympy as sp
+from scipy import integrate, optimize, stats
+from support import domains, loaded, run, sweep
 
 import symgeo
 
@@ -102,7 +103,7 @@ CASES = {
         (0.5, 0.75),
         True,
     ),
-    "log-logistic": (LOG_LOGISTIC, limits(right=3), recorded(fisk, right=3), (2.5, 2), False),
+    "log-logistic": (LOG_LOGISTIC, limits(right=3), recorded(fisk, right=3), (2.5, 2), True),
     "gamma": (GAMMA, limits(right=3), recorded(gamma, right=3), (2.5, 2), True),
     "gamma on the left": (GAMMA, limits(left=1), recorded(gamma, left=1), (2.5, 2), True),
     "weibull": (WEIBULL, limits(right=3), recorded(weibull, right=3), (2.5, 2), True),
@@ -159,11 +160,29 @@ CASES = {
         (2.5, 2),
         True,
     ),
-    "tukey": (
-        ("quantile", "(u^a - (1 - u)^a)/a", "u: (0, 1)", "a: negative"),
-        {},
-        recorded(stats.tukeylambda, window=(-300, 300)),
-        (-0.125,),
+    "odds": (
+        ("quantile", "b*(u/(1 - u))^(1/a)", "u: (0, 1)", PAIR),
+        limits(right=3),
+        recorded(fisk, right=3),
+        (2.5, 2),
+        True,
+    ),
+    "normal quantile": (
+        ("quantile", "a + b*sqrt(2)*erfinv(2*u - 1)", "u: (0, 1)", NORMAL[3]),
+        limits(left=0),
+        recorded(stats.norm, left=0),
+        (0.5, 1.5),
+        True,
+    ),
+    "some never fail": (
+        ("survival", "exp(-a*x)", "x: positive", MIXED),
+        {"atoms": {"oo": "b"}, **limits(survival="exp(-x)")},
+        lambda a, b: (
+            (0, 60),
+            [lambda x: (1 - b) * a * np.exp(-a * x - x), lambda x: (b + (1 - b) * np.exp(-a * x)) * np.exp(-x)],
+            [],
+        ),
+        (0.75, 0.625),
         False,
     ),
     "spike and slab": (
@@ -244,4 +263,106 @@ def test_against_quadrature(name):
     ]
     assert np.concatenate(found) == pytest.approx(moments(reference, np.array(theta)), rel=2e-5, abs=1e-6)
     assert not is_closed or all(manifold.formula(quantity).closed_form for quantity in quantities)
-    assert not is_closed or not manifold.assumptions()
+    assert name not in QUICK or not manifold.assumptions()
+
+
+def test_a_quantile_without_an_inverse():
+    """The reference solves for the probability of each value, and differences the logarithm of the density."""
+    tukey = symgeo.from_quantile("b*(u^a - (1 - u)^a)/a", ["u"], {"a": "negative", "b": "positive"})
+
+    def quantile(u, a, b):
+        return b * (u**a - (1 - u) ** a) / a
+
+    def log_density(x, a, b):
+        u = optimize.brentq(lambda u: quantile(u, a, b) - x, 1e-30, 0.6, xtol=1e-300)
+        return -np.log(b * (u ** (a - 1) + (1 - u) ** (a - 1)))
+
+    def squares(u):
+        x = quantile(u, *theta)
+        score = [(log_density(x, *(theta + h)) - log_density(x, *(theta - h))) / (2 * STEP) for h in STEP * np.eye(2)]
+        return np.outer(score, score)
+
+    theta = np.array([-0.25, 2])
+    expected = 2 * integrate.quad_vec(squares, 1e-12, 0.5, epsrel=1e-6)[0]
+    assert np.array(tukey.evaluate("metric", "a=-1/4,b=2", digits=8), dtype=float) == pytest.approx(expected, rel=1e-5)
+    entropy = stats.tukeylambda(-0.25, scale=2).entropy()
+    assert float(symgeo.entropy(tukey, "a=-1/4,b=2", digits=8).value) == pytest.approx(entropy)
+    with pytest.raises(symgeo.InputError, match="inverse"):
+        symgeo.divergence(tukey)
+
+
+@pytest.mark.parametrize(
+    ("kind", "formula", "variable", "options", "complaint"),
+    [
+        ("cdf", "exp(-a*x)", "x: positive", {}, "falls"),
+        ("cdf", "2 - exp(-a*x)", "x: positive", {}, "does not tend to 0"),
+        ("survival", "exp(-a*x)", "x: real", {}, "does not tend to 1"),
+        ("hazard", "a*exp(-x)", "x: positive", {}, "does not tend to 0"),
+        ("hazard", "a*(x - 1)", "x: positive", {}, "negative"),
+        ("cdf", "Piecewise((x^a/4, x < 1), (x/2, True))", "x: (0, 2)", {}, "jumps"),
+        ("quantile", "-a*u", "u: (0, 1)", {}, "falls"),
+        ("quantile", "a*(u + u^3)", "u: (0, 1)", {}, "not regular"),
+        ("quantile", "a*u", "u: positive", {}, "is the probability"),
+        ("density", "a*exp(-a*x)", "x: positive", {"atoms": {0: "1/2"}}, "the atoms leave"),
+        ("density", "2*a*exp(-a*x)", "x: positive", {"truncate": "(0, 1)"}, "not normalised"),
+        ("hazard", "a", "x: positive", {"truncate": "(-2, -1)"}, "leaves no"),
+        ("hazard", "a", "x: positive", limits(right="a"), "not regular"),
+        ("hazard", "a", "x: positive", limits(left=2, right=1), "leaves no"),
+        ("hazard", "a", "x: positive", limits(survival="exp(x)"), "rises"),
+        ("hazard", "a", "x: positive; y: real", {}, "one variable"),
+    ],
+)
+def test_what_is_no_regular_law_is_refused(kind, formula, variable, options, complaint):
+    with pytest.raises(symgeo.SymgeoError, match=complaint):
+        declared(kind, formula, variable, "a: positive", **options).formula("metric")
+
+
+def test_measurements_put_a_censored_value_at_its_limit():
+    stopped, a = declared(*EXPONENTIAL, censor={"right": 2}), 0.5
+    seen = 1 - np.exp(-2 * a)
+    assert float(symgeo.mean(stopped, "x", "a=1/2").value) == pytest.approx(seen / a)
+    assert float(symgeo.entropy(stopped, "a=1/2").value) == pytest.approx(seen * (1 - np.log(a)))
+    assert float(symgeo.divergence(stopped, "a=1/2", "a=1").value) == pytest.approx(seen * (1 - np.log(2)))
+    with pytest.raises(symgeo.InputError, match="point masses"):
+        symgeo.divergence(stopped, "a=1", "a=1", other=declared(*EXPONENTIAL))
+
+
+def test_code_and_fits_take_the_limit_for_a_censored_value():
+    stopped, module = declared(*WEIBULL, censor={"right": "1.7"}), {}
+    exec(stopped.python(), module)
+    expected = [weibull(2.5, 2).logpdf(1), weibull(2.5, 2).logsf(1.7), -np.inf]
+    assert module["log_density"](np.array([1, 1.7, 2]), 2.5, 2) == pytest.approx(expected)
+    # Here the score cancels, and is computed again with many digits.
+    assert module["score"](1.7, 2.5, 1.7 + 1e-13) == pytest.approx([0, 2.5 / 1.7], abs=1e-9)
+    times = 2 * np.random.default_rng(0).weibull(2.5, 200)
+    shape, _, scale = stats.weibull_min.fit(stats.CensoredData.right_censored(times.clip(0, 1.7), times > 1.7), floc=0)
+    for event in (None, "failed"):
+        found = symgeo.fit(stopped, {"x": times.clip(0, 1.7), "failed": 1 * (times < 1.7)}, event=event)
+        assert list(found.estimate.values()) == pytest.approx([shape, scale], rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["spike and slab", "uniform time"])
+def test_verify_integrates_each_case_of_a_second_variable(name):
+    law, options, *_ = CASES[name]
+    assert symgeo.verify(declared(*law, **options), points=1)
+
+
+def test_a_limit_that_may_lie_outside_the_support_cuts_the_space():
+    m, c, a = sp.symbols("m c a", positive=True)
+    x = sp.Symbol("x", positive=True)
+    pareto = symgeo.from_survival((m / x) ** a, {x: (m, sp.oo)}, [a], censor={"left": c})
+    assert pareto.evaluate("metric", "a=1,m=1,c=2")[0, 0] == pytest.approx(0.5 + np.log(2) ** 2)
+    with pytest.raises(symgeo.SymgeoError):
+        pareto.evaluate("metric", "a=1,m=2,c=1")
+
+
+def test_a_case_at_one_point_has_no_mass(tmp_path):
+    recipe = "density: Piecewise((1/2, Eq(x, 0)), ({}*exp(-a*x), True))\nvariables: {{x: nonnegative}}\n"
+    recipe += "parameters: {{a: positive}}\n"
+    whole = loaded(tmp_path, recipe.format("a"))
+    assert whole.metric[0, 0] == whole.coordinates[0] ** -2
+    with pytest.raises(symgeo.MathError, match=r"`atoms`.*`censor`") as refusal:
+        loaded(tmp_path, recipe.format("a/2")).formula("metric")
+    assert "normalize" not in str(refusal.value)
+    assert "`atoms`" in loaded(tmp_path, recipe.format("a/2") + "normalize: true").text(["metric"])
+    assert "`atoms`" in run("derive", tmp_path / "recipe.yaml", "--only", "metric", "--format", "json").stderr

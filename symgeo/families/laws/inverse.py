@@ -26,11 +26,14 @@ def inverse(quantile: sp.Expr, u: sp.Symbol, x: sp.Symbol, space: Space) -> sp.E
     if (found := _solved(quantile, x, u, unit)) is not None:
         return found
     odds = sp.Dummy("w", positive=True)
-    in_odds = substitute(quantile, {u: odds / (1 + odds)})
-    in_odds = in_odds.replace(lambda part: part.is_Add and part.free_symbols == {odds}, sp.factor)
-    in_odds = sp.powsimp(sp.expand_power_base(sp.expand_log(in_odds)), combine="exp")
-    found = _solved(in_odds, x, odds, space.extended({odds: Domain(sp.S.Zero)}))
+    found = _solved(in_odds(quantile, u, odds), x, odds, space.extended({odds: Domain(sp.S.Zero)}))
     return None if found is None else 1 / (1 + 1 / found)
+
+
+def in_odds(quantile: sp.Expr, u: sp.Symbol, odds: sp.Symbol) -> sp.Expr:
+    written = substitute(quantile, {u: odds / (1 + odds)})
+    written = written.replace(lambda part: part.is_Add and part.free_symbols == {odds}, sp.factor)
+    return sp.powsimp(sp.expand_power_base(sp.expand_log(written)), combine="exp")
 
 
 def _solved(side: sp.Expr, value: sp.Expr, u: sp.Symbol, space: Space) -> sp.Expr | None:

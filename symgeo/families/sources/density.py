@@ -1,6 +1,6 @@
 """A density or a mass function of declared variables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sympy as sp
@@ -10,7 +10,7 @@ from symgeo.core.space import Domain, Space
 from symgeo.families.densities.structure import structure_of_density
 from symgeo.families.laws.operations import KEYS
 from symgeo.families.laws.points import POINT_MASS, has_case_at_a_point
-from symgeo.families.model import Model, Phrase, Source
+from symgeo.families.model import Model, Source
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 
@@ -37,8 +37,9 @@ class DensitySource(Source):
     def variables(self) -> Mapping[sp.Symbol, Domain]:
         return self.density.variables
 
-    def remarks(self, model: Model) -> Iterable[Phrase]:
-        return [(f"Note: {POINT_MASS}.",)] if self.density.normalize and self.density.advice == POINT_MASS else []
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (POINT_MASS,) if self.density.normalize and self.density.advice == POINT_MASS else ()
 
     def restricted(self, images: Images, space: Space) -> Source:
         return DensitySource(self.density.substituted(images))

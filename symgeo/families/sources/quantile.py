@@ -15,7 +15,7 @@ from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Space
 from symgeo.families.densities.scores import ScoreMoments
 from symgeo.families.laws import functions
-from symgeo.families.laws.inverse import inverse
+from symgeo.families.laws.inverse import in_odds, inverse
 from symgeo.families.laws.line import side_of
 from symgeo.families.laws.operations import KEYS, has_operations
 from symgeo.families.model import Model, Source
@@ -48,7 +48,7 @@ class QuantileSource(Source):
         if formula.has(*SWITCHES):
             formula = functions.in_cases(formula)
         quantile = Quantile(formula, u, sp.Symbol(name, real=True))
-        lower, upper = (functions.end_value(formula, u, unit, side, space) for side in (1, -1))
+        lower, upper = (_end_of_support(quantile, side, space) for side in (1, -1))
         if lower is not None and upper is not None and _is_proved_to_rise(quantile, space):
             domain = Domain(lower, upper)
             x = sp.Symbol(name, **assumptions(domain))
@@ -88,6 +88,19 @@ class _Moments(ScoreMoments):
     def _differentiate(self, part: Part, index: tuple[int, ...]) -> Element:
         (i,) = index
         return part.field(part.piece.formulas[2 + i])
+
+
+def _end_of_support(quantile: Quantile, side: int, space: Space) -> sp.Expr | None:
+    formula, u = quantile.formula, quantile.probability
+    if (end := functions.end_value(formula, u, quantile.uniform.variables[u], side, space)) is not None:
+        return end
+    if formula.count(u) != 1:
+        odds = sp.Dummy("w", positive=True)
+        return functions.end_value(in_odds(formula, u, odds), odds, Domain(sp.S.Zero), side, space)
+    # A chain of continuous functions, of which some have no series but a value at the end.
+    end = substitute(formula, {u: sp.S.One if side == -1 else sp.S.Zero})
+    is_plain = end in (sp.oo, -sp.oo) or not end.has(sp.oo, -sp.oo, sp.zoo, sp.nan)
+    return end if is_plain and formula.has(sp.erfinv, sp.erfcinv) else None
 
 
 def _is_proved_to_rise(quantile: Quantile, space: Space) -> bool:

@@ -37,15 +37,16 @@ class Moments:
     def adaptive(self, values: Sequence[Number], bits: int) -> tuple[Array, Array | None]:
         """`values` are those of the space's symbols."""
         if self._estimates is None:
-            self._estimates = compile_estimates(list(map(self._integral, self.indices)), self.symbols)
-        return self._central(list(map(middle, self._estimates(values, bits))))
+            self._estimates = compile_estimates([part for i in self.indices for part in self._parts(i)], self.symbols)
+        found, count = list(map(middle, self._estimates(values, bits))), len(self._laws)
+        return self._central([sum(found[start : start + count]) for start in range(0, len(found), count)])
 
     def on_grid(self, values: Sequence[Number]) -> tuple[Array, Array | None]:
         point = dict(zip(self.symbols, map(float, values)))
         return self._central(grid_moments(self.weight, self.scores, self.indices, self.density.variables, point))
 
-    def _integral(self, index: tuple[int, ...]) -> sp.Expr:
-        return sp.Add(*(law.integral(law.formula * sp.Mul(*(scores[i] for i in index))) for law, scores in self._laws))
+    def _parts(self, index: tuple[int, ...]) -> list[sp.Expr]:
+        return [law.integral(law.formula * sp.Mul(*(scores[i] for i in index))) for law, scores in self._laws]
 
     def _central(self, integrals: Sequence[Number]) -> tuple[Array, Array | None]:
         mass = mpmath.mpmathify(integrals[0])
