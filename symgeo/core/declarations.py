@@ -82,6 +82,13 @@ class Density(Distribution):
         """Whether its variables are other than what is observed."""
         return not all(reading.is_Symbol for reading in self.readings.values())
 
+    def for_doubles(self) -> "Density":
+        """A row holds the double nearest to a point mass at 1.7, and with many digits the two would differ."""
+        tests = [test for test in self.formula.atoms(sp.Eq) if test.lhs in self.readings.values()]
+        places = [test for test in tests if test.rhs.is_number and test.rhs.is_finite]
+        widened = {test: test | sp.Eq(test.lhs, sp.Rational(float(test.rhs))) for test in places}
+        return replace(self, formula=self.formula.xreplace(widened))
+
     def integral(self, integrand: sp.Expr) -> sp.Expr:
         """Over the support, as it is written."""
         for x, domain in reversed(list(self.variables.items())):

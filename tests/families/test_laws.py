@@ -266,6 +266,7 @@ def test_against_quadrature(name):
     assert name not in QUICK or not manifold.assumptions()
 
 
+@pytest.mark.slow
 def test_a_quantile_without_an_inverse():
     """The reference solves for the probability of each value, and differences the logarithm of the density."""
     tukey = symgeo.from_quantile("b*(u^a - (1 - u)^a)/a", ["u"], {"a": "negative", "b": "positive"})

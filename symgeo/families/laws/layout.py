@@ -32,7 +32,7 @@ def at_a_row(line: Line) -> Density:
         if step and place not in (domain.lower - 1, domain.upper + 1):
             shared = sp.And(place >= domain.lower, place <= domain.upper)
             mass += sp.Piecewise((substitute(weight, {x: place}), shared), (0, True))
-        cases.append((mass, _is_at(x, place)))
+        cases.append((mass, sp.Eq(x, place)))
     lower, upper = _outer(places[0], domain.lower, -1, line), _outer(places[-1], domain.upper, 1, line)
     gaps = [x < domain.lower] * (lower not in (domain.lower, domain.lower - step))
     gaps += [x > domain.upper] * (upper not in (domain.upper, domain.upper + step))
@@ -40,13 +40,6 @@ def at_a_row(line: Line) -> Density:
     closed = (domain.closed[0] or lower in places, domain.closed[1] or upper in places)
     closed = (closed[0] or isinstance(lower, sp.Min), closed[1] or isinstance(upper, sp.Max))
     return Density(formula, {x: Domain(lower, upper, domain.integer, closed)}, readings={line.x: x})
-
-
-def _is_at(x: sp.Symbol, place: sp.Expr) -> sp.Basic:
-    """A row holds the double nearest to 1.7, which differs from it once many digits are taken."""
-    if not (place.is_number and place.is_finite) or x.is_integer:
-        return sp.Eq(x, place)
-    return sp.Or(sp.Eq(x, place), sp.Eq(x, sp.Rational(float(place))))
 
 
 def _outer(place: sp.Expr, end: sp.Expr, outward: int, line: Line) -> sp.Expr:

@@ -133,13 +133,16 @@ class Reader:
         if side == -1 or (side == 0 and strictly):
             raise InputError(fault)
         if side is None:
-            cut = (sp.Lt if strictly else sp.Le)(lower, upper, evaluate=False)
-            self.space = self.space.extended({}, [cut])
+            self._cut(lower, upper, strictly)
+
+    def _cut(self, lower: sp.Expr, upper: sp.Expr, strictly: bool) -> None:
+        self.space = self.space.extended({}, [(sp.Lt if strictly else sp.Le)(lower, upper, evaluate=False)])
 
     def _inner(self, end: sp.Expr, own: sp.Expr, inward: int) -> sp.Expr:
         side = side_of(end, own, self.space)
         if side is None:
-            self._require_below(*(own, end)[::inward], "", strictly=not self.domain.integer)
+            lower, upper = (own, end)[::inward]
+            self._cut(lower, upper, strictly=not self.domain.integer)
         return own if side in (0, -inward) else end
 
     def _truncated(self, node: Node, operations: Operations) -> Operations:
@@ -190,7 +193,8 @@ class Reader:
         if end == outward * sp.oo:
             return None
         fault = f"the {key} limit {end} lies outside the support of {self.x}, and censors nothing; remove it"
-        self._require_below(*(end, own)[::outward], fault, strictly=False)
+        lower, upper = (end, own)[::outward]
+        self._require_below(lower, upper, fault, strictly=False)
         return end
 
 

@@ -48,6 +48,7 @@ class Family:
         assert report.log_normalizer is not None, "generated code is written from a code_report"
         self.model, self.formulas, self.log_normalizer = report.model, report.formulas, report.log_normalizer
         self.space, self.density = report.model.space, report.model.source.observed(report.model)
+        self.density = self.density and self.density.for_doubles()
         self.variables = dict(self.density.variables) if self.density else {}
         self.parameters = [*self.space.coordinates, *self.space.constants]
         # The information of one row with covariates has none.

@@ -40,7 +40,7 @@ def density_to_fit(model: Model, constants: Point, columns: Columns) -> Density:
             f"{model.name or 'this manifold'} does not say how data are distributed; "
             "declare a density, a cdf, probabilities or a regression, and give any sizes with --set"
         )
-    return density.substituted(constants)
+    return density.substituted(constants).for_doubles()
 
 
 def read_observations(source: Any, domains: Domains, columns: Columns, covariates: int = 0) -> Data:
