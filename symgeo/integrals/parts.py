@@ -9,7 +9,7 @@ from symgeo.algebra.series import Approach, Case, Undecided
 from symgeo.algebra.series.cases import SWINGS
 from symgeo.core.errors import MathError
 from symgeo.core.space import Space
-from symgeo.integrals.atoms import Vector, atoms
+from symgeo.integrals.atoms import Vector, atoms, is_worth_splitting
 from symgeo.integrals.basis import is_never_zero
 from symgeo.integrals.chart import LINE, Chart
 from symgeo.integrals.singularities import Singularities
@@ -37,6 +37,8 @@ class ByParts:
         for q in dict.fromkeys([*(atom / rate for rate in rates), atom * self._chart.variable]):
             if all(f in allowed or (f.generator and f.sign()) for f in q.denominator()) and self._is_smooth(q):
                 slope = q.diff(u) + q * self._rate
+                if not is_worth_splitting(slope, [u]):
+                    continue
                 vector = atoms(slope, [u])
                 is_lower = all(self._difficulty(other) < limit for other in vector if other != atom)
                 if atom in vector and is_lower and is_never_zero(vector[atom]):
