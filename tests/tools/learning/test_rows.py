@@ -26,6 +26,7 @@ density: exp(-(y - a - b*z - c*w)^2/(2*v))/sqrt(2*pi*v)
 variables: {y: real}
 parameters: {a: real, b: real, c: real, v: positive}
 covariates: {z: real, w: real}""",
+    "stopped": "hazard: r\nvariables: {x: positive}\nparameters: {r: positive}\ncensor: {right: 9}",
     "lives": LINEAR + "density: exp(-y/m)/m\nvariables: {y: positive}\nwhere: {m: exp(a + b*z)}",
 }
 LAWS = {
@@ -57,7 +58,9 @@ def assert_is_the_maximum(fitted, log_likelihood):
     assert np.array(fitted.covariance) == pytest.approx(4 * steps @ np.linalg.inv(curvature) @ steps, rel=1e-3)
 
 
-@pytest.mark.parametrize("name", LAWS)
+@pytest.mark.parametrize(
+    "name", ["weibull", "gamma", *(pytest.param(n, marks=pytest.mark.slow) for n in ("normal", "poisson"))]
+)
 def test_every_kind_of_row_at_once(name):
     law, truth = LAWS[name]
     rng, true = np.random.default_rng(0), law(*truth)
@@ -221,3 +224,9 @@ def test_an_ambiguous_file_is_not_guessed_at(tmp_path, text, option, complaint):
     (path := tmp_path / "d.csv").write_text(text)
     with pytest.raises(symgeo.InputError, match=f"line 3.*{complaint}"):
         symgeo.fit(shipped("exponential"), path, **{option: "c"})
+
+
+def test_censoring_is_stated_in_the_recipe_or_in_the_data(model):
+    data = {"x": [1.5, 2.5, 9, 9], "e": [1, 1, 0, 0]}
+    assert symgeo.fit(model("stopped"), data).estimate["r"] == pytest.approx(2 / 22)
+    assert symgeo.fit(model("stopped"), data, event="e").estimate["r"] == pytest.approx(2 / 22)
