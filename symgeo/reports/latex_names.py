@@ -18,7 +18,7 @@ SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 def latex_names(vocabulary: Vocabulary) -> dict[str, str]:
     """No two names look alike, and none looks like a constant or a function beside it."""
     names, used = vocabulary.names, vocabulary.used
-    stems = [_letter(_parts(name)[0]) for name in names]
+    stems = [_letter(_parts(name.rstrip("'"))[0]) for name in names]
     instead = {r"\pi": r"\varpi"} if "Pi" in used else {}
     instead |= {"I": r"\mathcal{I}"} if "besseli" in used else {}
     written: dict[str, str] = {}
@@ -26,7 +26,9 @@ def latex_names(vocabulary: Vocabulary) -> dict[str, str]:
         if name in VARIANCES and stems.count(stem) == 1:
             latex = f"{stem}^{{2}}"
         else:
-            latex = _decorated(instead.get(stem, stem), _parts(name)[1:])
+            plain = name.rstrip("'")
+            latex = _decorated(instead.get(stem, stem), _parts(plain)[1:])
+            latex = latex if plain == name else f"{{{latex}}}{name.removeprefix(plain)}"
         if latex in written.values():
             latex = _literal(name, "mathit") if len(name) > 1 else rf"\breve{{{latex}}}"
         written[name] = latex

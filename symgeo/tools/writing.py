@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from symgeo.core.pair import Pair
 from symgeo.families.model import Model
@@ -62,13 +63,19 @@ def _decimal(value: sp.Expr | None) -> Any:
 
 
 def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, assumptions: Sequence[str], format: str) -> str:
-    """Derivatives by t are written with primes."""
-    names: dict[sp.Expr, sp.Symbol] = {}
-    for equation, coordinate in zip(equations, model.space.coordinates):
-        curve, t = equation.lhs.expr, equation.lhs.variables[0]
-        marks = ("_dot", "_ddot") if format == "json" else ("'", "''")
-        names |= {curve.diff(t, order): sp.Symbol(coordinate.name + mark) for order, mark in enumerate(marks, 1)}
-        names[curve] = coordinate
+    """Derivatives by t are written with primes. In JSON an entry of a vector is mu[i], so that its sums can be done."""
+    names: dict[sp.Expr, sp.Expr] = {}
+    marks = ("", "_dot", "_ddot") if format == "json" else ("", "'", "''")
+    coordinates = {coordinate.name: coordinate for coordinate in model.space.coordinates}
+    for curve in sp.Tuple(*equations).atoms(AppliedUndef):
+        if curve.name in coordinates:
+            *index, t = curve.args
+            for order, mark in enumerate(marks):
+                if index and format == "json":
+                    name = sp.Indexed(curve.name + mark, *index)
+                else:
+                    name = sp.Symbol("_".join(map(str, [curve.name, *index])) + mark)
+                names[curve.diff(t, order)] = name if index or order else coordinates[curve.name]
     items = tuple(Equation(equation.lhs.xreplace(names), equation.rhs.xreplace(names)) for equation in equations)
     sides = [[item.lhs, item.rhs] for item in items]
     sections = [Section("equations", "Geodesic equations", (*items, *assumed(assumptions)), sides)]
