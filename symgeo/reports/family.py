@@ -71,7 +71,11 @@ def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
     if isinstance(declaration, Density):
         counted = all(domain.integer for domain in declaration.variables.values())
         words = "Probability mass function" if counted else "Density"
-        if copies := model.source.repetition:
+        if (copies := model.source.repetition) and not copies.independent:
+            yield Sentence(
+                "Vectors of length ", copies.count, *listing(": ", [*declaration.variables, *copies.own]).parts
+            )
+        elif copies:
             own = listing(", each with its own ", copies.own).parts if copies.own else (".",)
             yield Sentence("The product of ", copies.count, " independent copies", *own)
             words += " of one copy"

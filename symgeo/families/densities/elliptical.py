@@ -1,6 +1,6 @@
 """g and T of a density h(q), where q = (x − μ)ᵀK(x − μ), from one integral in q and the moments of the sphere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -46,6 +46,11 @@ class EllipticalMoments:
 
     def cubic(self) -> Form:
         moment = self._moment
+        if self.density.centre:
+            # The cube of the centre's score is odd, but has a mean only if its size has one.
+            self.conditions += self.law.integral(
+                lambda part: self._factors(part, sp.Rational(3, 2), [BY_Q] * 3)
+            ).conditions
         mixed = moment("X") * moment("Y", "Z") + moment("Y") * moment("X", "Z") + moment("Z") * moment("X", "Y")
         return moment("X", "Y", "Z") - mixed + moment("X") * moment("Y") * moment("Z") * 2
 
@@ -88,13 +93,13 @@ class EllipticalMoments:
 
     def _radial_mean(self, pairs: int, *kinds: str | None) -> Element:
         """E[qᵏ Π ∂ log h]/(N (N + 2) … (N + 2k − 2)), for k pairs."""
-        q, size = self.density.q, self.calculus.size
-
-        def factors(part: Part) -> list[Element]:
-            log_profile = part.log_weight - part.field.powers.log(part.field(self._volume))
-            slopes = [log_profile.diff(q if kind is BY_Q else self.calculus.scalars[kind]) for kind in kinds]
-            return [part.field(q) ** pairs, *slopes]
-
-        integral = self.law.integral(factors)
+        integral = self.law.integral(lambda part: self._factors(part, sp.Integer(pairs), kinds))
         self.conditions += integral.conditions
-        return integral.value / self.radial_mass.value / self.field.product(size + 2 * k for k in range(pairs))
+        sphere = self.field.product(self.calculus.size + 2 * k for k in range(pairs))
+        return integral.value / self.radial_mass.value / sphere
+
+    def _factors(self, part: Part, power: sp.Expr, kinds: Sequence[str | None]) -> list[Element]:
+        q = self.density.q
+        log_profile = part.log_weight - part.field.powers.log(part.field(self._volume))
+        slopes = [log_profile.diff(q if kind is BY_Q else self.calculus.scalars[kind]) for kind in kinds]
+        return [part.field(q**power), *slopes]

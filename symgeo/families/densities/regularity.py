@@ -19,12 +19,18 @@ from symgeo.numerics.evaluation import written_point
 _STEP = sp.Dummy("h", positive=True)
 
 
-def refuse_moving_jump(density: Density, law: Law, conditions: Conditions) -> Conditions:
-    """Gives the further conditions under which there is no jump. What is undecided is listed as an assumption."""
+def refuse_moving_jump(density: Density, law: Law, conditions: Conditions, all_move: bool = False) -> Conditions:
+    """Gives the further conditions under which there is no jump. What is undecided is listed as an assumption.
+
+    With `all_move` the variable itself depends on the parameters, so that every border within its domain moves.
+    """
     needed: list[sp.Rel] = []
     for piece in (part.piece for part in law.parts):
         for x, domain in piece.variables.items():
-            for edge in (edge for edge in (domain.lower, domain.upper) if edge.has(*piece.space.coordinates)):
+            ends = density.variables[x].lower, density.variables[x].upper
+            for edge in (domain.lower, domain.upper):
+                if not (edge.has(*piece.space.coordinates) or (all_move and edge not in ends)):
+                    continue
                 gap, space = _gap(density, piece, x, edge), _beside(piece, x, conditions)
                 verdict = NEVER if domain.integer else _closes(gap, space)
                 if verdict == NEVER:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from symgeo.algebra import Element, Field
 from symgeo.core.declarations import Density, Outcomes
@@ -15,6 +15,8 @@ from symgeo.families.densities.groups import MOST_WRITTEN_OUT, structure_by_chai
 from symgeo.families.densities.identifiability import has_independent_scores
 from symgeo.families.densities.mixing import closed_marginal, joint_density, structure_of_mixture
 from symgeo.families.densities.outcomes import structure_of_outcomes
+from symgeo.families.densities.quadratic_form import Radial, find_radial
+from symgeo.families.densities.radial import structure_of_radial
 from symgeo.families.densities.regularity import refuse_moving_jump
 from symgeo.families.densities.scores import ScoreMoments
 from symgeo.families.densities.validity import MOST_SYMBOLIC_VARIABLES, checked_law, free_parts, support_moves
@@ -51,20 +53,28 @@ def _of_one_group(density: Density, model: Model) -> Structure:
         if not (marginal := closed_marginal(density, joint, model.space)):
             return structure_of_mixture(density, joint, model)
         density = marginal
-    field = model.new_field(free_parts(density))
-    law, mass = checked_law(density, field)
+    return structure_of_whole(density, model, find_radial(density, model.space, model.names))
+
+
+def structure_of_whole(density: Density, model: Model, radial: Radial | None) -> Structure:
+    """Of a radial density only the law of its quadratic form is integrated."""
+    integrated = radial.law_of_q(density) if radial else density
+    field = model.new_field(free_parts(integrated))
+    law, mass = checked_law(integrated, field)
+    is_written_out = not radial or radial.count == 1
 
     @cache
     def log_mass() -> Element:
         return field.powers.log(mass.value)
 
     with stage("metric"):
-        if (whole := _smooth_whole(density, law, field)) and (
-            family := full_family(whole.log_weight, list(density.variables), field)
-        ):
+        whole = _smooth_whole(density, law, field) if is_written_out else None
+        if whole and (family := full_family(whole.log_weight, list(density.variables), field)):
             family = replace(family, potential=family.potential + log_mass())
             cubic, dual = (lambda: Conditional(family.cubic(), mass.conditions)), (lambda: family.dual_coordinates)
             found = Structure(field, family.metric(), mass.conditions, cubic, True, dual, route=EXPONENTIAL)
+        elif radial:
+            found = structure_of_radial(radial, integrated, law, mass.conditions)
         elif not any(part.piece.variables or part.piece.case for part in law.parts):
             outcomes = tuple(part.piece.formulas[0] for part in law.parts)
             return structure_of_outcomes(Outcomes(outcomes, density.normalize), model)
@@ -75,10 +85,14 @@ def _of_one_group(density: Density, model: Model) -> Structure:
             metric, conditions = moments.metric.value, moments.metric.conditions
             conditions += moments.restricted_to(refuse_moving_jump(density, law, conditions))
             found = Structure(field, metric, conditions, moments.cubic, route=SCORES)
+
+    def independent_scores() -> bool:
+        return is_written_out and has_independent_scores(
+            Law(density.formula, density.variables, field) if radial else law
+        )
+
     return replace(
-        found,
-        log_normalizer=lambda: log_mass().formula(mass.conditions),
-        independent_scores=partial(has_independent_scores, law),
+        found, log_normalizer=lambda: log_mass().formula(mass.conditions), independent_scores=independent_scores
     )
 
 

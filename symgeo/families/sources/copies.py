@@ -1,4 +1,7 @@
-"""A density of vectors whose length N stays symbolic. It must be a product of like factors, p = Π_i f(x_i; θ_i, φ)."""
+"""A density of vectors whose length N stays symbolic.
+
+It is a product of like factors, p = Π_i f(x_i; θ_i, φ), or a function of the squared distance Σ_i (x_i − μ_i)².
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +11,8 @@ import sympy as sp
 from symgeo.core.declarations import Declaration, Density
 from symgeo.core.errors import InputError
 from symgeo.core.space import Domain, Point, Space
-from symgeo.families.densities.structure import structure_of_density
+from symgeo.families.densities.quadratic_form import Radial, find_radial
+from symgeo.families.densities.structure import structure_of_density, structure_of_whole
 from symgeo.families.model import Model, Source
 from symgeo.families.reading.context import Context
 from symgeo.families.reading.linear import LongVector
@@ -76,7 +80,7 @@ class CopiesSource(Source):
         def repeated(domains: Mapping[sp.Symbol, Domain]) -> dict[sp.Symbol, Domain]:
             return {copy.get(s, s): domain.substituted(copy) for s, domain in domains.items() for copy in copies}
 
-        formula = sp.Mul(*(self.factor.formula.xreplace(copy) for copy in copies))
+        formula = self._whole(copies)
         constants = repeated({s: domain for s, domain in space.constants.items() if s not in size})
         assume = dict.fromkeys(relation.xreplace(copy) for relation in space.assume for copy in copies)
         return replace(
@@ -86,6 +90,28 @@ class CopiesSource(Source):
             abbreviations=(),
             claims={name: {(): claim[()].xreplace(size)} for name, claim in model.claims.items() if () in claim},
         )
+
+    def _whole(self, copies: list[dict[sp.Symbol, sp.Expr]]) -> sp.Expr:
+        return sp.Mul(*(self.factor.formula.xreplace(copy) for copy in copies))
+
+
+@dataclass(frozen=True)
+class IsotropicSource(CopiesSource):
+    """`factor` is the whole density, and `sums` gives the term of each of its sums over the entries.
+
+    The entries are not independent, but g and T have the blocks that they would have if they were.
+    """
+
+    sums: tuple[tuple[sp.Expr, sp.Expr], ...]
+    radial: Radial
+
+    def structure(self, model: Model) -> Structure:
+        labelled = replace(model, space=self.copies.labelled(model.space, model.names))
+        return structure_of_whole(self.factor, labelled, self.radial)
+
+    def _whole(self, copies: list[dict[sp.Symbol, sp.Expr]]) -> sp.Expr:
+        totals = {total: sp.Add(*(term.xreplace(copy) for copy in copies)) for total, term in self.sums}
+        return self.factor.formula.xreplace(totals).xreplace({self.copies.count: sp.Integer(len(copies))})
 
 
 def _symbolic_lengths(context: Context) -> set[sp.Symbol]:
@@ -112,14 +138,29 @@ def find_copies(
     for variable in variables:
         if variable not in vectors:
             raise splitter.refusal(f"the variable {variable} is not a vector of length {count}")
-    factor = Density(splitter.factor(formula), {vectors[x]: domain for x, domain in variables.items()}, normalize)
+    whole = Density(formula, {vectors[x]: domain for x, domain in variables.items()}, normalize)
     constants = {count: Domain(sp.S.One, integer=True), **(constants or {})}
     space = Space({vectors.get(p, p): domain for p, domain in parameters.items()}, constants, tuple(assume))
     own = tuple(vectors[p] for p in parameters if p in vectors)
     for symbol, domain in space.domains.items():
         if symbol not in own and domain.free_symbols & set(own):
             raise splitter.refusal(f"the domain of {symbol} depends on a vector")
-    return CopiesSource(factor, Repetition(count, own)), space
+    try:
+        return CopiesSource(replace(whole, formula=splitter.factor(formula)), Repetition(count, own)), space
+    except InputError:
+        if source := _isotropic(whole, splitter, Repetition(count, own, independent=False), space):
+            return source, space
+        raise
+
+
+def _isotropic(whole: Density, splitter: "_Splitter", entries: Repetition, space: Space) -> IsotropicSource | None:
+    sums = {total: splitter.term(total) for total in whole.formula.atoms(sp.Sum) if _is_indexed(total)}
+    if not sums or _is_indexed(whole.formula.xreplace(sums)):
+        return None
+    radial = find_radial(whole, space, {symbol.name for symbol in space.domains}, sums, entries.count)
+    if not radial or radial.shape.has(*space.coordinates) or radial.profile.free_symbols & set(entries.own):
+        return None
+    return IsotropicSource(whole, entries, tuple(sums.items()), radial)
 
 
 @dataclass(frozen=True)
@@ -169,7 +210,8 @@ class _Splitter:
         return body
 
     def refusal(self, cause: str) -> InputError:
-        return refusal(self.count, f"the density must be a product of like factors, one for each entry, but {cause}")
+        kinds = "a function of one squared distance, or a product of like factors, one for each entry"
+        return refusal(self.count, f"the density must be {kinds}, but {cause}")
 
 
 def _is_indexed(expr: sp.Basic) -> bool:

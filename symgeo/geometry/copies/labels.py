@@ -17,10 +17,14 @@ LABELS = 5
 
 @dataclass(frozen=True)
 class Repetition:
-    """Each of `count` copies has its own value of the parameters in `own`. The other parameters are shared."""
+    """Each of `count` copies has its own value of the parameters in `own`. The other parameters are shared.
+
+    Copies that are not `independent` are the entries of an isotropic vector.
+    """
 
     count: sp.Symbol
     own: tuple[sp.Symbol, ...]
+    independent: bool = True
 
     def letters(self, taken: set[str]) -> tuple[str, ...]:
         """i, j, k, l, m, but for those that would clash with a declared name."""

@@ -16,6 +16,7 @@ from symgeo.numerics.balls import middle
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
 from symgeo.numerics.quadrature import compile_estimates
+from symgeo.tools.verification.shells import shell_moments
 from symgeo.tools.verification.tensors import Array
 
 MASS_TOLERANCE = 1e-6
@@ -44,6 +45,10 @@ class Moments:
     def on_grid(self, values: Sequence[Number]) -> tuple[Array, Array | None]:
         point = dict(zip(self.symbols, map(float, values)))
         return self._central(grid_moments(self.weight, self.scores, self.indices, self.density.variables, point))
+
+    def on_shells(self, values: Sequence[Number]) -> tuple[Array, Array | None]:
+        point = dict(zip(self.symbols, map(float, values)))
+        return self._central(shell_moments(self.weight, self.scores, self.indices, self.density.variables, point))
 
     def _parts(self, index: tuple[int, ...]) -> list[sp.Expr]:
         return [law.integral(law.formula * sp.Mul(*(scores[i] for i in index))) for law, scores in self._laws]

@@ -1,6 +1,7 @@
 """For each kind of declaration, the numerical values of g and T near a point."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations_with_replacement, product
@@ -106,6 +107,9 @@ def _of_several_variables(density: Density, space: Space, metric: Formula, cubic
 
 def _of_group(moments: Moments, values: Sequence[Number]) -> Tensors:
     domains = moments.density.variables.values()
+    if len(domains) > 1:
+        with suppress(MathError):
+            return moments.on_shells(values)
     try:
         return moments.adaptive(values, 40) if len(domains) == 1 else moments.on_grid(values)
     except MathError:
