@@ -145,14 +145,14 @@ def test_a_kernel_is_normalised_copy_by_copy():
 @pytest.mark.parametrize(
     "formula",
     [
-        (1 + SQUARES / sigma**2) ** (-(N + 1) / 2),
-        sp.exp(-(SQUARES**2) / sigma),
+        (1 + sp.Sum((x[i] - mu[i]) ** 4, (i, 1, N)) / sigma**2) ** (-(N + 1) / 2),
+        sp.exp(-(sp.Sum(z, (i, 1, N)) ** 2)),
         sp.exp(-sp.Sum(i * z**2, (i, 1, N))),
         sp.exp(-sp.Sum(z**2, (i, 2, N))),
         sp.exp(-sp.Sum((x[i] - mu[1]) ** 2 / sigma, (i, 1, N))),
     ],
 )
-def test_a_density_that_is_no_product_is_refused(formula):
+def test_a_density_that_is_neither_a_product_nor_isotropic_is_refused(formula):
     with pytest.raises(InputError, match=r"N cannot stay symbolic.*--set N=3"):
         declared(formula, normalize=True)
 
