@@ -80,8 +80,10 @@ def test_lifelines(tmp_path, law, study):
     else:
         data, roles = datasets.load_diabetes(), {"upper": "until"}
         table = pd.DataFrame({"z1": (data["gender"] == "male") * 1.0, "y": data["left"], "until": data["right"]})
-        # For an interval that begins at 0, lifelines has no gradient.
-        peer.fit_interval_censoring(table.assign(y=table["y"].clip(1e-9)), "y", "until", **tightest)
+        if law == "LogNormal":
+            # For an interval that begins at 0, lifelines has no gradient.
+            table = table[table["y"] > 0]
+        peer.fit_interval_censoring(table.copy(), "y", "until", **tightest)
     density, second = LIVES[law]
     count = sum(name.startswith("z") for name in table)
     ours = symgeo.fit(regression(tmp_path, density, "positive", ", k: positive", count), table, **roles)
