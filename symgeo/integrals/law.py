@@ -12,6 +12,7 @@ from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.space import Space
 from symgeo.integrals.chart import Chart
 from symgeo.integrals.conditions import Diverges, Unreduced, positivity, require, strongest
+from symgeo.integrals.convergence import judge
 from symgeo.integrals.explanation import Account, report
 from symgeo.integrals.kernels import Kernel
 from symgeo.integrals.normal_scores import in_normal_scores
@@ -162,6 +163,8 @@ class _Level:
             raise Unreduced("whether it converges depends on the other variables")
         route = Route(kernel.name, kernel.chart)
         if not self._others:
+            if conditions and kernel.rank:
+                conditions = self._of_the_whole(factors, conditions)
             if kernel not in self._scales:
                 self._scales[kernel] = kernel.field.powers.exp(kernel.log_scale)
             return [_Term(self.target.adopt(value * self._scales[kernel]), conditions, (route,))]
@@ -172,6 +175,13 @@ class _Level:
             self._outer[kernel] = _Level(kernel.log_scale, self._others, self.space, self.target)
         terms = self._outer[kernel].integral([value], closed)
         return [replace(term, conditions=conditions + term.conditions, routes=(route, *term.routes)) for term in terms]
+
+    def _of_the_whole(self, factors: Sequence[Element], of_each_term: Conditions) -> Conditions:
+        """Terms may diverge where their sum does not. The formula holds there too, being analytic in its exponents."""
+        field = self.log_weight.field
+        parts = field.powers.exp(self.log_weight), *factors
+        verdict = judge(sp.Mul(*(part.to_sympy() for part in parts), evaluate=False), self.variables, self.space)
+        return verdict.sorted_conditions if verdict.holds else of_each_term
 
     def _is_special(self, generator: Generator) -> bool:
         is_elementary = generator.expr.is_Symbol or generator.function in (*ELEMENTARY, sp.erf, sp.erfc)

@@ -47,7 +47,7 @@ def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, d
     definitions, polynomials = _split(entries, {name: body for f in formulas for name, body in f.where}, point)
     coefficients = list(dict.fromkeys(c for polynomial in polynomials for c in polynomial.values()))
     values = _values(coefficients, definitions, space, conditions, point, digits)
-    floats = {c: sp.Float(_real(value, point, digits), digits) for c, value in zip(coefficients, values) if value}
+    floats = {c: rounded(_real(value, point, digits), digits) for c, value in zip(coefficients, values) if value}
     numbers = {
         entry: sp.Add(*(floats[c] * monomial for monomial, c in polynomial.items() if c in floats))
         for entry, polynomial in zip(entries, polynomials)
@@ -56,6 +56,14 @@ def evaluate_formulas(formulas: Sequence[Formula], space: Space, point: Point, d
         replace(f, components={i: numbers[e] for i, e in f.components.items() if numbers[e] != 0}, where=())
         for f in formulas
     ]
+
+
+def rounded(value: Number, digits: int) -> sp.Float:
+    """In decimal first: a Float of few digits has too few bits to be rounded a second time when it is printed."""
+    if abs(mpmath.mag(value)) > 10**6:
+        return sp.Float(value, digits)
+    with mpmath.workdps(digits + 10):
+        return sp.Float(mpmath.mpf(mpmath.nstr(value, digits)), digits)
 
 
 def require_assumptions(assumptions: Iterable[Assumption], space: Space, point: Point, digits: int = 15) -> None:

@@ -353,6 +353,14 @@ def test_divergence_is_seen(weight, factor, domain):
         integrate(weight, [factor], {x: domain}, Field(SPACE))
 
 
+def test_terms_of_an_incomplete_integral_may_diverge_one_by_one():
+    weight, factor, half = x ** (a - 1), (log(1 - x) / x) ** 2, Domain(sp.S.Zero, sp.S.Half)
+    (integral,) = integrate(weight, [factor], {x: half}, Field(SPACE))
+    point = {a: Rational(3, 2)}
+    assert integral.conditions == ()
+    assert value_at(integral.value, point) == pytest.approx(quadrature(weight * factor, x, half, point), rel=1e-7)
+
+
 def test_cancellation_at_an_end_relaxes_the_condition():
     (integral,) = integrate(x**m, [log(1 - x) + x + x**2 / 2], {x: UNIT}, Field(SPACE))
     assert integral.conditions == (m > -4,)

@@ -99,3 +99,8 @@ def test_a_deep_cancellation_of_gamma_functions_is_no_zero():
     formula = Formula((), {(): sp.Add((sp.gamma(2 * xi) + 1) ** 2, -sp.gamma(2 * xi) * (sp.gamma(2 * xi) + 2))})
     [value] = evaluate_formulas([formula], Space({xi: Domain(sp.S.Zero)}), {xi: sp.Rational(601, 2)}, 10)
     assert value.to_sympy() == pytest.approx(1)
+
+
+def test_the_last_digit_is_rounded_once():
+    [value] = evaluate_formulas([Formula((), {(): Rational(836354, 10**8)})], Space({}), {}, 4)
+    assert str(value.to_sympy()) == "0.008364"

@@ -17,6 +17,7 @@ from symgeo.core.space import Point
 from symgeo.numerics.balls import Ball, middle
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.evaluation import rounded
 from symgeo.numerics.quadrature import Samples, compile_estimates, integrate_function
 from symgeo.tools.geodesics.chart import Chart
 from symgeo.tools.geodesics.collocation import Arc
@@ -35,7 +36,7 @@ def vouched(value: Number, error: Number, digits: int) -> sp.Float:
     if not (mpmath.isfinite(value) and mpmath.isfinite(error)) or mpmath.im(value) or error > abs(value) / 10**4:
         raise MathError("the length of the geodesic did not converge; try points that lie closer")
     sure = int(-mpmath.log10(error / value)) - 1 if error else digits
-    return sp.Float(value, max(FEWEST_DIGITS, min(digits, sure)))
+    return rounded(value, max(FEWEST_DIGITS, min(digits, sure)))
 
 
 def length_of_arcs(
