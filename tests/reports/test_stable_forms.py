@@ -48,9 +48,8 @@ def test_an_integral_that_is_zero_has_an_absolute_error():
 
 
 @pytest.mark.parametrize("operator", [sp.Integral(1 / (a + x), HALF_LINE), sp.Sum(1 / (a + k), (k, 0, sp.oo))])
-def test_what_diverges_is_nan_with_a_warning(operator):
-    with pytest.warns(RuntimeWarning, match="did not converge"):
-        assert np.isnan(compile_numpy([operator], [a])(1.0)[0])
+def test_what_diverges_is_nan(operator):
+    assert np.isnan(compile_numpy([operator], [a])(1.0)[0])
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,16 @@ import mpmath
 import sympy as sp
 
 from symgeo.core.functions.balls import Balls, last_argument, method
-from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Recurrence, negative, positive, upright
+from symgeo.core.functions.entry import (
+    LARGEST_ORDER,
+    Entry,
+    Recurrence,
+    near_zeros,
+    negative,
+    positive,
+    through_logarithms,
+    upright,
+)
 from symgeo.core.functions.expansions import Rest, power_series, rising
 from symgeo.core.functions.scaling import ScaledBesselI, ScaledBesselK, magnitude
 
@@ -21,11 +30,20 @@ def _bessel(letter: str, words: str, below: int, above: int, **more: Any) -> Ent
         is_entire = letter in "ij" and order.imag.is_zero() and order.real.is_integer()
         return [] if is_entire else last_argument(z)
 
+    def loss(n: sp.Expr, z: sp.Expr) -> sp.Expr:
+        if letter in "ik":
+            return through_logarithms(n)
+        return through_logarithms(n) + near_zeros(
+            function(n, z), (8 + z) * function(n + 1 if letter == "j" else n - 1, z)
+        )
+
     return Entry(
         function,
         2,
         value=getattr(mpmath, name),
         doubles=f"special.{letter}v({{0}}, {{1}})",
+        accuracy=ScaledBesselK.accuracy if letter == "k" else ScaledBesselI.accuracy,
+        loss=loss,
         decimals=None if letter == "y" else f"_big_{name}",
         balls=method(f"bessel_{letter}", cuts),
         latex=head + "_{#1}",

@@ -138,6 +138,23 @@ def through_logarithms(*arguments: sp.Expr) -> sp.Expr:
     return 4e-15 * sp.Add(*map(size, arguments))
 
 
+def unless_positive(loss: float, *arguments: sp.Expr) -> sp.Expr:
+    """The `loss` of a helper whose terms may cancel once an argument is not positive. Beyond it comes NaN."""
+    signs = [sp.sign(x, evaluate=x.is_number) for x in arguments if not x.is_positive]
+    return loss * sp.Min(1, sp.Add(*(1 - sign for sign in signs)), evaluate=False) if signs else sp.S.Zero
+
+
+def near_zeros(value: sp.Expr, change: sp.Expr) -> sp.Expr:
+    """The `loss` of a function that changes sign, where `change` is about as large as x f′(x)."""
+    return 4e-15 * size(change) / size(value)
+
+
+def nearly_whole(x: sp.Expr) -> sp.Expr:
+    """The `loss` of a formula that has another form where x is whole, and cancels near there."""
+    distance = size(x - sp.floor(x + sp.S.Half))
+    return 1e-15 * (1 + sp.sign(distance - 1e-14)) / (distance + 1e-14)
+
+
 def size(x: sp.Expr) -> sp.Expr:
     return abs(x) if x.is_Number else sp.Abs(x, evaluate=False)
 

@@ -14,10 +14,13 @@ from symgeo.core.functions.entry import (
     Entry,
     Range,
     Recurrence,
+    nearly_whole,
     negative,
     off_poles,
     positive,
+    size,
     through_logarithms,
+    unless_positive,
 )
 from symgeo.core.functions.expansions import Rest, exactly, power_series, rising
 
@@ -77,6 +80,20 @@ def _incomplete_code(regularised: str, of_any_order: str) -> Any:
     usual = f"special.gamma({{0}})*special.{regularised}({{0}}, {{1}})"
     general = f"np.where({{0}} > 0, {usual}, np.float_power({{1}}, {{0}})*{of_any_order})"
     return lambda a, x: f"({usual})" if a.is_positive else general
+
+
+def _beta_loss(function: Any) -> Any:
+    """The integral is a difference of two that start at 0."""
+
+    def loss(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+        each = 2e-14 + through_logarithms(a, b) + unless_positive(5e-11, a, b)
+        each += unless_positive(1, b) * nearly_whole(b)
+        each += unless_positive(2e-14, b) / (size(1 - sp.Max(lower, upper, evaluate=False)) + 1e-20)
+        return (
+            each if lower == 0 else each * (1 + 2 * size(function(a, b, 0, lower)) / size(function(a, b, lower, upper)))
+        )
+
+    return loss
 
 
 def _beta_slopes(a: sp.Expr, b: sp.Expr, lower: sp.Expr, upper: sp.Expr, norm: Any) -> list[sp.Expr | None]:
@@ -331,9 +348,9 @@ ENTRIES = [
         sp.lowergamma,
         2,
         value=_lower_gamma,
-        doubles=_incomplete_code("gammainc", "special.hyp1f1({0}, {0} + 1, -({1}))/({0})"),
+        doubles=_incomplete_code("gammainc", "_kummer({0}, {0} + 1, -({1}))/({0})"),
         decimals="_big_lowergamma",
-        loss=through_logarithms,
+        loss=lambda a, x: through_logarithms(a, x) + unless_positive(2e-11, a),
         balls=method("gamma_lower", last_argument),
         latex=r"\gamma",
         derivatives=lambda a, x: [None, x ** (a - 1) * sp.exp(-x)],
@@ -353,7 +370,7 @@ ENTRIES = [
         value=mpmath.betainc,
         doubles="_incomplete_beta({all})",
         decimals="_big_betainc",
-        loss=through_logarithms,
+        loss=_beta_loss(sp.betainc),
         balls=_beta_balls(0),
         latex=r"\mathrm{B}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, 1),
@@ -377,7 +394,7 @@ ENTRIES = [
             if a.is_positive and b.is_positive
             else "(_incomplete_beta({all})/special.beta({0}, {1}))"
         ),
-        loss=through_logarithms,
+        loss=_beta_loss(sp.betainc_regularized),
         balls=_beta_balls(1),
         latex=r"\mathrm{I}",
         derivatives=lambda a, b, x, y: _beta_slopes(a, b, x, y, sp.beta(a, b)),

@@ -10,10 +10,20 @@ import sympy as sp
 from flint import acb, arb, ctx
 
 from symgeo.core.functions.balls import Balls, beyond_one, method, middle
-from symgeo.core.functions.entry import LARGEST_ORDER, Entry, Range, positive, size, through_logarithms
+from symgeo.core.functions.entry import (
+    LARGEST_ORDER,
+    Entry,
+    Range,
+    near_zeros,
+    nearly_whole,
+    positive,
+    size,
+    through_logarithms,
+    unless_positive,
+)
 
 MOST_TERMS = 100_000
-_DOUBLES = {(p, 1): f"special.hyp{p}f1({{all}})" for p in range(3)} | {(2, 0): "_tricomi({all})"}
+_DOUBLES = {(0, 1): "_confluent_limit", (1, 1): "_kummer", (2, 1): "_gauss", (2, 0): "_tricomi"}
 _LEGEND = (("hyper(a, b, z)", r"{}_{p}F_{q}"), " is the generalised hypergeometric function, not regularised.")
 
 
@@ -92,10 +102,9 @@ def _at_one(upper: list[Any], lower: list[Any]) -> Any:
 
 def _gauss_loss(a: sp.Expr, b: sp.Expr, c: sp.Expr, z: sp.Expr) -> sp.Expr:
     """SciPy's ₂F₁ cancels for large parameters, and where those of a transformation are nearly but not quite whole."""
-    loss = 1e-15 * sp.exp((size(a) + size(b) + size(c)) / 2)
+    loss = 2e-15 * sp.exp(sp.Min(size(a) + size(b) + size(c), 20, evaluate=False) / 2)
     for gap in (c - a - b, a - b):
-        distance = size(gap - sp.floor(gap + sp.S.Half))
-        loss += 1e-15 * (1 + sp.sign(distance - 1e-14)) / (distance + 1e-14)
+        loss += nearly_whole(gap)
     return loss
 
 
@@ -116,6 +125,17 @@ def of_shape(p: int, q: int) -> Entry:
         raised = sp.hyper([a + 1 for a in upper], [b + 1 for b in lower], z)
         return [*[None] * (p + q), sp.Mul(*upper) / sp.Mul(*lower) * raised]
 
+    def loss(*row: sp.Expr) -> sp.Expr:
+        upper, lower, z = parts(row)
+        if (p, q) == (2, 0):
+            return sp.Float(1e-11)
+        if (p, q) not in _DOUBLES:
+            return 3 * through_logarithms(*row[:-1]) + unless_positive(2e-11, *row)
+        usual = _gauss_loss(*row) if p == 2 else 3 * through_logarithms(*row[:-1]) + 1e-12
+        if all(x.is_positive for x in row):
+            return usual
+        return usual + unless_positive(2e-11, *row) + near_zeros(sp.hyper(upper, lower, z), z * slopes(*row)[-1])
+
     def at_zero(*row: sp.Expr) -> sp.Expr | None:
         _, lower, z = parts(row)
         return sp.S.One if z == 0 and not any(b.is_integer and b.is_nonpositive for b in lower) else None
@@ -124,8 +144,8 @@ def of_shape(p: int, q: int) -> Entry:
         sp.hyper,
         p + q + 1,
         value=lambda *row: _value(*parts(row)),
-        doubles=_DOUBLES.get((p, q), f"_hyper({p}, {{all}})"),
-        loss=_gauss_loss if (p, q) == (2, 1) else lambda *row: 3 * through_logarithms(*row[:-1]),
+        doubles=f"{_DOUBLES[p, q]}({{all}})" if (p, q) in _DOUBLES else f"_hyper({p}, {{all}})",
+        loss=loss,
         decimals=f"_big_hyper({p})",
         balls=Balls(
             _tricomi_ball if (p, q) == (2, 0) else lambda *row: row[-1].hypgeom(*parts(row)[:2]),

@@ -42,7 +42,7 @@ class ScaledBesselI(Stable):
 class ScaledBesselK(Stable):
     """K_n(x) eˣ."""
 
-    accuracy = 1e-13
+    accuracy = 5e-13
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         if argindex == 1:

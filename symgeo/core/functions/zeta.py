@@ -16,6 +16,8 @@ from symgeo.core.functions.entry import (
     off_poles,
     positive,
     size,
+    through_logarithms,
+    unless_positive,
 )
 from symgeo.core.functions.expansions import Rest, exactly, power_series
 from symgeo.core.functions.gamma import hurwitz_tail
@@ -62,6 +64,10 @@ def _simpler_lerch(z: sp.Expr, s: sp.Expr, a: sp.Expr) -> sp.Expr | None:
     return None
 
 
+def _lerch_loss(s: sp.Expr, a: sp.Expr) -> sp.Expr:
+    return 3 * through_logarithms(s) + unless_positive(9e-11, s, a)
+
+
 ENTRIES = [
     Entry(
         sp.zeta,
@@ -87,6 +93,7 @@ ENTRIES = [
         value=mpmath.zeta,
         doubles=lambda s, a: "special.zeta({0}, {1})" if (s - 1).is_positive else "_hurwitz({0}, {1})",
         decimals="_big_zeta",
+        loss=lambda s, a: unless_positive(9e-11, s - 1),
         balls=Balls(lambda s, a: s.zeta(a), lambda s, a: [a]),
         latex=r"\zeta",
         derivatives=lambda s, a: [None, -s * sp.zeta(s + 1, a)],
@@ -105,6 +112,7 @@ ENTRIES = [
         value=mpmath.altzeta,
         doubles="_lerch(-1, {0}, 1)",
         decimals=lambda s: sp.lerchphi(-1, s, 1),
+        loss=lambda s: _lerch_loss(s, sp.S.One),
         balls=method("dirichlet_eta", complex_only=True),
         latex=r"\eta",
         derivatives=lambda s: [None],
@@ -134,6 +142,7 @@ ENTRIES = [
         value=_HARMONIC.digits,
         doubles="_harmonic({0}, {1})",
         decimals="_big_harmonic",
+        loss=lambda n, s: unless_positive(9e-11, n, s),
         balls=_HARMONIC,
         latex=r"\mathrm{H}",
         derivatives=lambda n, s: [s * (sp.zeta(s + 1) - sp.harmonic(n, s + 1)), None],
@@ -149,7 +158,7 @@ ENTRIES = [
         value=_POLYLOG.digits,
         doubles=lambda s, z: "special.spence(1 - ({1}))" if s == 2 else "(({1})*_lerch({1}, {0}, 1))",
         decimals="_big_polylog",
-        loss=lambda s, z: 2e-16 / size(z) if s == 2 else sp.S.Zero,
+        loss=lambda s, z: 2e-16 / size(z) if s == 2 else _lerch_loss(s, sp.S.One),
         balls=_POLYLOG,
         latex=r"\operatorname{Li}_{#1}",
         derivatives=lambda s, z: [None, sp.polylog(s - 1, z) / z],
@@ -166,6 +175,7 @@ ENTRIES = [
         value=_LERCH.digits,
         doubles="_lerch({all})",
         decimals="_big_lerch",
+        loss=lambda z, s, a: _lerch_loss(s, a),
         balls=_LERCH,
         latex=r"\Phi",
         derivatives=lambda z, s, a: [

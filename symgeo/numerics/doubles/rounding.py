@@ -13,6 +13,7 @@ import sympy as sp
 from symgeo.core.expressions import Definitions
 from symgeo.core.functions import Partial
 from symgeo.core.functions.calculus import own_partial
+from symgeo.core.functions.entry import nearly_whole, unless_positive
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles.stable import (
     AtLeast,
@@ -28,7 +29,7 @@ from symgeo.numerics.doubles.stable import (
 )
 
 LAST_BIT = 1.2e-16
-# The relative error of a derivative by differences.
+# The error of a derivative by differences, against its size plus a tenth of that of the function.
 DIFFERENCES = 1e-10
 # What an underflow may lose, after the factors that are no exponentials have had their say.
 UNDERFLOW, SUBNORMAL = 1e-250, 1e-323
@@ -161,6 +162,8 @@ class Rounding:
         if entry.rate or not entry.derivatives:
             return Error(LAST_BIT, _sum(map(self.bound, arguments)), any(self._error(a).steep for a in arguments))
         relative, parts = DIFFERENCES if any(call.orders) else entry.accuracy, []
+        if any(call.orders):
+            parts += [_times(_number(DIFFERENCES / 10), Size(function)) for function in _differenced(call)]
         if entry.loss and (loss := entry.loss(*arguments)) != 0:
             parts.append(_times(self._size(node), loss))
         for place, argument in enumerate(arguments):
@@ -199,6 +202,9 @@ class Rounding:
                 parts.append(_times(Size(slope), bound))
             elif bound is not ZERO and isinstance(node, ScaledBesselI | ScaledBesselK):
                 parts.append(_times(_number(RESPONSE_TO_ORDER), self._size(node), bound))
+        if isinstance(node, ScaledBesselI) and self._sign(order := node.args[0]) != 1 and not order.is_integer:
+            # SciPy reflects a negative order with a sine that it rounds.
+            parts.append(_times(self._size(node), unless_positive(1, order), 1 + Size(order), nearly_whole(order)))
         # A scaled Bessel function of a high order still underflows.
         return Error(node.accuracy, _sum(parts), isinstance(node, ScaledBesselI) and not node.args[0].is_Number)
 
@@ -229,6 +235,16 @@ class Rounding:
             isinstance(node, Size | ScaledErfc | ScaledBesselK)
             or (isinstance(node, AtLeast) and 1 in map(self._sign, node.args))
         )
+
+
+def _differenced(call: Partial) -> list[sp.Expr]:
+    """The functions of which differences are taken, one argument after another."""
+    functions, orders = [call.entry(*call.arguments)], [0] * len(call.orders)
+    for place in [place for place, order in enumerate(call.orders) if order][:-1]:
+        orders[place] = call.orders[place] - 1
+        functions.append(call._replace(orders=tuple(orders)).by(place))
+        orders[place] += 1
+    return functions
 
 
 def _is_power_of_two(number: sp.Rational) -> bool:

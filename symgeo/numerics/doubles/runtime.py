@@ -99,7 +99,7 @@ def _incomplete_beta(a: Any, b: Any, lower: Any, upper: Any) -> Any:
     from_left = special.betainc(a, b, upper) - special.betainc(a, b, lower)
     from_right = special.betaincc(a, b, lower) - special.betaincc(a, b, upper)
     usual = special.beta(a, b) * np.where(lower > a / (a + b), from_right, from_left)
-    start, end = (x**a / a * special.hyp2f1(a, 1 - b, a + 1, x) for x in (lower, upper))
+    start, end = (x**a / a * _gauss(a, 1 - b, a + 1, x) for x in (lower, upper))
     return np.where((a > 0) & (b > 0), usual, end - start)
 
 
@@ -125,7 +125,7 @@ def _hurwitz(s: Any, a: Any) -> Any:
         bernoulli[k] / special.gamma(k + 1) * special.poch(s, k - 1) * start ** (1 - s - k) for k in range(2, 21, 2)
     ]
     total = sum(terms)
-    is_sure = 1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1]) < 1e-9 * np.abs(total)
+    is_sure = (4 - s) * 1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1]) < 9e-11 * np.abs(total)
     return np.where(s > 1, special.zeta(s, a), np.where(is_sure & (a > 0), total, np.nan))
 
 
@@ -144,7 +144,8 @@ def _harmonic(n: Any, s: Any) -> Any:
         bernoulli[k] / special.gamma(k + 1) * special.poch(s, k - 1) * gap(start, s + k - 1) for k in range(2, 17, 2)
     ]
     total = sum(terms)
-    return np.where(1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1]) <= 1e-9 * np.abs(total), total, np.nan)
+    error = (4 + np.abs(s)) * 1e-16 * sum(map(np.abs, terms)) + np.abs(terms[-1])
+    return np.where(error <= 9e-11 * np.abs(total), total, np.nan)
 
 
 def _polygamma(order: Any, x: Any, zeta: Any, zeta_slope: Any) -> Any:
@@ -161,7 +162,7 @@ def _lerch(z: float, s: float, a: float) -> float:
     if not (np.isfinite(z + s + a) and z < 1 and min(s, a) > -100):
         return special.zeta(s, a) if z == 1 else np.nan
     skipped = np.arange(max(0, np.floor(1 - a)))
-    head, a = np.sum(z**skipped / (skipped + a) ** s), a + skipped.size
+    head, a = z**skipped / (skipped + a) ** s, a + skipped.size
     # Each integration by parts raises s by 1. The kernel stays a polynomial in u = 1/(1 - z exp(-t)).
     u = np.polynomial.Polynomial([0, 1])
     kernel = u
@@ -169,13 +170,16 @@ def _lerch(z: float, s: float, a: float) -> float:
         kernel, s = a * kernel + (u * u - u) * kernel.deriv(), s + 1
     edge = np.log(max(-z, 1))
     first, last = np.log(min(1 - z, 1, 1 / a)) - 38, np.log(edge + (50 + 3 * s) / a)
-    step = 0.4 / max(4, edge, np.sqrt(s))
+    step = 0.4 / max(4, edge, np.sqrt(s)) / (1 + kernel.degree() // 2)
     v = first + step * np.arange((last - first) / step)
     t = np.exp(v)
     gaps = 1 - z * np.exp(-t) if z < 0 else 1 - z - z * np.expm1(-t)
     weights = step * np.exp(s * v - a * t - special.gammaln(s))
     total, size = weights @ kernel(1 / gaps), weights @ np.polyval(np.abs(kernel.coef[::-1]), 1 / gaps)
-    return head + z**skipped.size * total if 1e-15 * size < 1e-8 * abs(total) else np.nan
+    total, size = head.sum() + z**head.size * total, np.abs(head).sum() + abs(z) ** head.size * size
+    # The rule on every second node has about half the digits.
+    coarse = abs(z**head.size * (weights * kernel(1 / gaps)) @ (-1.0) ** np.arange(v.size))
+    return total if 1e-15 * size < 9e-11 * abs(total) and coarse < 1e-7 * abs(total) else np.nan
 
 
 @np.vectorize(otypes=[float])
@@ -204,9 +208,61 @@ def _hyper(p: int, *row: Any) -> float:
             terms[-1] *= factor
         size = np.abs(terms).sum()
         if at_one or ends.size or not np.abs(terms[-1]) * count > 1e-16 * size:
-            return terms.sum() if 1e-16 * size < 1e-9 * abs(terms.sum()) else np.nan
+            error = 2e-16 * np.abs(terms) @ np.sqrt(1 + np.arange(terms.size))
+            return terms.sum() if error < 2e-11 * abs(terms.sum()) else np.nan
         count *= 4
     return np.nan
+
+
+def _first_sure(arguments: Any, *ways: Any) -> Any:
+    """Each way is a test and a function. It gets the points that pass the test and have no value yet."""
+    arguments = np.broadcast_arrays(*arguments)
+    values = np.full(arguments[0].shape, np.nan)
+    for test, function in ways:
+        if (pending := test & np.isnan(values)).any():
+            values[pending] = function(*(argument[pending] for argument in arguments))
+    return values
+
+
+def _parameter_gap(c: Any, a: Any) -> Any:
+    """c - a, or NaN where its rounding matters because a series nearly ends there."""
+    gap = c - a
+    is_exact = (c - gap == a) & (gap + a == c)
+    return np.where(is_exact | (gap > 0) | (np.abs(gap - np.round(gap)) > 1e-3), gap, np.nan)
+
+
+def _confluent_limit(b: Any, z: Any) -> Any:
+    """0F1. SciPy's is wrong in places unless the lower parameter is positive, and so are its 1F1 and 2F1."""
+    b, z = _floats(b, z)
+    return _first_sure([b, z], (b > 1e-2, special.hyp0f1), (True, lambda *row: _hyper(0, *row)))
+
+
+def _kummer(a: Any, b: Any, z: Any) -> Any:
+    def reflected(a: Any, b: Any, z: Any) -> Any:
+        return np.exp(z) * _hyper(1, _parameter_gap(b, a), b, -z)
+
+    a, b, z = _floats(a, b, z)
+    is_near, off_poles = np.abs(z) < 700, (b > 0) | (b != np.floor(b))
+    keeps_sign = (b > 0) & np.where(z < 0, b >= a, a >= 0)
+    ways = [(keeps_sign, special.hyp1f1), (is_near, lambda *row: _hyper(1, *row)), (is_near & off_poles, reflected)]
+    return _first_sure([a, b, z], *ways, ((b > 0) & (np.abs(z) > 30 + 4 * (np.abs(a) + b)), special.hyp1f1))
+
+
+def _gauss(a: Any, b: Any, c: Any, z: Any) -> Any:
+    """2F1. SciPy's is wrong for large parameters too."""
+
+    def by_pfaff(a: Any, b: Any, c: Any, z: Any) -> Any:
+        return (1 - z) ** -a * _hyper(2, a, _parameter_gap(c, b), c, z / (z - 1))
+
+    a, b, c, z = _floats(a, b, c, z)
+    is_left = (z < 0) & (z > -1e3) & ((c > 0) | (c != np.floor(c)))
+    return _first_sure(
+        [a, b, c, z],
+        ((c > 0) & (np.abs(a) + np.abs(b) + c < 16), special.hyp2f1),
+        ((np.abs(z) < 0.9999) | (z == 1), lambda *row: _hyper(2, *row)),
+        (is_left, by_pfaff),
+        (is_left, lambda a, b, c, z: by_pfaff(b, a, c, z)),
+    )
 
 
 def _hermite(n: Any, x: Any) -> Any:
@@ -220,7 +276,10 @@ def _hermite(n: Any, x: Any) -> Any:
 
 
 def _derivative(function: Any, x: Any, order: int) -> Any:
-    """By central differences on 13 points. The step is halved until two agree, so that it stops short of a pole."""
+    """By central differences on 13 points. The step is halved until two agree, so that it stops short of a pole.
+
+    It is right to 1e-10 of its own size plus a tenth of the function's, or it is NaN.
+    """
     (x,) = _floats(x)
     offsets = np.arange(-6, 7)
     others = [np.delete(offsets, i) for i in range(offsets.size)]
@@ -233,15 +292,13 @@ def _derivative(function: Any, x: Any, order: int) -> Any:
     for step in 0.5 ** np.arange(2, 40):
         samples = {at: samples[at] if at in samples else function(x + at) for at in step * offsets}
         estimate = sum(weight * (value - centre) for weight, value in zip(weights, samples.values())) / step**order
-        scale = np.abs(estimate) + 1e-3 * np.abs(centre) + 1e-300
-        rounding = 1e-16 * np.abs(centre) / step**order / scale
+        scale = np.abs(estimate) + np.abs(centre) / 10 + 1e-300
+        rounding = 1e-15 * np.abs(centre) / step**order / scale
         error = np.abs(estimate - previous) / scale + rounding
         best, least, previous = np.where(error < least, estimate, best), np.fmin(error, least), estimate
-        if np.all((least < 1e-10) | (rounding > least) | ~np.isfinite(centre + x)):
+        if np.all((least < 1e-11) | (rounding > least) | ~np.isfinite(centre + x)):
             break
-    if np.any((least > 1e-6) & np.isfinite(centre + x)):
-        warnings.warn("a derivative did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
-    return np.where(least > 1e-6, np.nan, best)
+    return np.where(least > 5e-11, np.nan, best)
 
 
 def _rule(lower: Any, upper: Any, t: Any, step: float, centre: Any = 0.0, width: Any = np.pi) -> tuple[Any, Any]:
@@ -285,15 +342,20 @@ def _hides_peak(level: np.ndarray) -> np.ndarray:
     return ~(left <= 0) & ~(right < 0) & (fall > 2) & (level + 10 * fall > -40)
 
 
+def _clenshaw_curtis(degree: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The nodes, the matrix from values to Chebyshev coefficients, and the weights."""
+    orders = np.arange(degree + 1)
+    nodes = -np.cos(np.pi * orders / degree)
+    transform = np.linalg.inv(np.polynomial.chebyshev.chebvander(nodes, degree))
+    return nodes, transform, 2 / (1 - orders[::2] ** 2) @ transform[::2]
+
+
 def _adapted(integrand: Any, upper: float) -> tuple[float, float, float, float, Any]:
     """From minus infinity: the mantissa, exponent and error, the integral of the size, and the panels that count.
 
     The rule is Clenshaw-Curtis. A panel is split if its last coefficients are not small, or if it may hide a peak.
     """
-    orders = np.arange(33)
-    nodes = -np.cos(np.pi * orders / 32)
-    transform = np.linalg.inv(np.polynomial.chebyshev.chebvander(nodes, 32))
-    weights = 2 / (1 - orders[::2] ** 2) @ transform[::2]
+    nodes, transform, weights = _clenshaw_curtis(32)
     reach = np.concatenate([np.arange(1, 16), 2 ** np.arange(4, 10, 0.5), 4.0 ** np.arange(5, 21)])
     edges = np.concatenate([-reach[::-1], [0], reach])
     edges = edges[edges <= upper]
@@ -324,7 +386,6 @@ def _adapted(integrand: Any, upper: float) -> tuple[float, float, float, float, 
 def _converged(total: float, scale: float, error: float, size: float) -> tuple[float, float, float]:
     """A piece with a very negative exponent has few digits, and needs few beside another piece."""
     if not error <= (1e-6 + 1e-13 * max(-scale, 0)) * size:
-        warnings.warn("an integral or a sum did not converge, and is given as NaN", RuntimeWarning, stacklevel=2)
         return np.nan, 0.0, np.nan
     # Nothing at all must not set the scale of a sum that it is part of.
     return total, scale if size else -1e4, error
