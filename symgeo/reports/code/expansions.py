@@ -83,6 +83,8 @@ class Expansions:
     def __init__(self, domains: Mapping[sp.Symbol, Domain]) -> None:
         self.domains, self._case = domains, Rounded()
         self._branches = cache(self._new_branches)
+        # The parts of a module share most of their functions, and so the series of those.
+        self._approach = cache(lambda x, place: Approach(self._case, x, place.end, place.side))
 
     def within(self, formula: Formula) -> Formula:
         """The same formula. A part with series is a `Piecewise` of branches, of which the last is the part."""
@@ -123,7 +125,7 @@ class Expansions:
             with np.errstate(all="ignore"):
                 errors = np.nan_to_num(bounds / np.abs(values), nan=inf, posinf=inf)
             if self._case.left > 0 and np.any((errors > TOLERABLE) & (np.abs(values) > 1e-200) & (errors < inf)):
-                branches += _branch(part, Approach(self._case, x, place.end, place.side), place, errors)
+                branches += _branch(part, self._approach(x, place), place, errors)
         return branches
 
 
