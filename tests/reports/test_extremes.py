@@ -44,3 +44,19 @@ def test_a_descent_keeps_a_gradient_that_cancels():
     loss = 10**24 * ((mu + 1) ** 3 / 3 - mu - mu**2)
     path = symgeo.descend(normal, "mu=1e-12,sigma=1", loss=loss, rate=0.5, steps=1, natural=False)
     np.testing.assert_allclose(path[-1], [-0.5, 1])
+
+
+@pytest.mark.filterwarnings("error")
+def test_integrals_that_cancel_give_way_to_the_covariance_of_the_scores():
+    """exp(−ax − bx² − x⁴) is a normal law for a large b, and two narrow ones for a very negative b."""
+    module = generated(shipped("quartic"))
+    np.testing.assert_allclose(np.diag(module["metric"](0, 1e6)), [5e-7, 5e-13], rtol=1e-9)
+    np.testing.assert_allclose(module["jeffreys_prior"]([0, 0], [1e6, -2e6]), [5e-10, np.sqrt(5e5)], rtol=1e-9)
+
+
+@pytest.mark.parametrize("support", ["(0, 1)", "(-oo, 3)"])
+def test_the_covariance_of_the_scores_agrees_with_the_formula(support):
+    module = generated(declared("exp(-a*x^2 - b*x - x^4)", f"x: {support}", "a: real; b: real", normalize=True))
+    for name in ("metric", "inverse_metric", "jeffreys_prior"):
+        got = module["_information"](name, module["_exact_scores"], module["_exact_ends"], False, [0.7, -1])
+        np.testing.assert_allclose(got, module[name](0.7, -1), rtol=1e-8)

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import sympy as sp
@@ -31,13 +31,14 @@ IMPORTS = {
     "cache": "from functools import cache",
     "lru_cache": "from functools import lru_cache",
     "accumulate": "from itertools import accumulate",
+    "pairwise": "from itertools import pairwise",
     "Any": "from typing import Any",
     "np": "import numpy as np",
     "special": "from scipy import special",
 }
 RUNTIME = [
     "doubles/runtime.py",
-    *(f"decimals/{name}.py" for name in ("arithmetic", "elementary", "gamma", "hypergeometric")),
+    *(f"decimals/{name}.py" for name in ("arithmetic", "elementary", "gamma", "hypergeometric", "information")),
 ]
 QUIET = '@np.errstate(all="ignore")\n'
 
@@ -60,6 +61,7 @@ class Module:
     def source(self) -> str:
         functions = [self._in_domain(), *self._routines()]
         functions += [self._natural_gradient()] if self.family.has_inverse else []
+        functions += [self._scores] if "_from_scores(" in "".join(functions) and self._scores else []
         functions += [source for _, source in self.code.integrands.values()]
         body = "\n\n\n".join([*functions, *_helpers("\n".join(functions))])
         imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}[.,()\n]", body)]
@@ -101,11 +103,24 @@ class Module:
         arguments = dict(zip(routine.arguments, self._names(routine.arguments)))
         exact = decimal_source(f"_exact_{routine.name}", routine.exact, arguments)
         again = f", _in_decimals(_exact_{routine.name}, {', '.join(arguments.values())})" if exact else ""
+        if not exact and routine.name in ("metric", "inverse_metric", "jeffreys_prior") and self._scores:
+            has_unit_mass = self.family.density is not None and not self.family.density.normalize
+            again = f', _from_scores("{routine.name}", _exact_scores, _exact_ends, {has_unit_mass}, {self.point})'
         tensor = f"_checked({formula.shape}, {exists}, entries, errors{again}{unit})"
         if routine.name == "log_density":
             tensor = f"np.where(exists & ~support, -np.inf, {tensor})[()]"
         function = self._function(routine.name, routine.arguments, [*lines, f"return {tensor}"])
         return f"{function}\n\n\n{exact}" if exact else function
+
+    @cached_property
+    def _scores(self) -> str | None:
+        """The source of what `_from_scores` integrates."""
+        if not (formulas := self.family.scores_and_ends()):
+            return None
+        row = [*self.variables, *self.parameters]
+        scores = decimal_source("_exact_scores", formulas[0], dict(zip(row, self._names(row))))
+        ends = decimal_source("_exact_ends", formulas[1], dict(zip(self.parameters, self._names(self.parameters))))
+        return f"{scores}\n\n\n{ends}" if scores and ends else None
 
     def _function(self, name: str, symbols: Sequence[sp.Symbol], lines: list[str]) -> str:
         arguments = ", ".join(self._names(symbols))

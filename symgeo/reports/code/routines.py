@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
+from symgeo.core.functions import Partial
 from symgeo.core.space import Domain
+from symgeo.numerics.doubles.checked import vector
 from symgeo.numerics.doubles.rounding import Rounding
 from symgeo.numerics.doubles.stable import slope, stabilised, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
@@ -70,6 +73,17 @@ class Family:
         prior = self._short(self.formulas["volume_element"])
         log = expanded_log(prior.components.get((), sp.S.Zero), self.domains)
         return replace(self._routine("log_jeffreys_prior", replace(prior, components={(): log})), is_logarithm=True)
+
+    def scores_and_ends(self) -> tuple[Formula, Formula] | None:
+        """log f and its gradient, and the ends of the variable, if the metric is the covariance of those scores."""
+        if not self.density or len(self.variables) != 1 or self.density.formula.has(sp.Piecewise):
+            return None
+        (domain,) = self.variables.values()
+        calls = filter(None, map(Partial.of, nodes([self.density.formula])))
+        if domain.integer or domain.free_symbols & {*self.space.coordinates} or any(c.entry.jumps for c in calls):
+            return None
+        log = expanded_log(self.density.formula, self.domains)
+        return vector([log, *(slope(log, c) for c in self.space.coordinates)]), vector([domain.lower, domain.upper])
 
     def _short(self, formula: Formula) -> Formula:
         """In standardised quantities a formula has smaller exponents, and cancels less."""
