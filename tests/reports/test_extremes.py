@@ -33,9 +33,11 @@ def test_doubtful_points_alone_take_the_slow_way():
 
 
 def test_a_function_without_many_digits_gives_nan_and_a_warning():
-    module = generated(symgeo.from_metric([["airybi(t) - airybi(2*t) + t"]], {"t": "positive"}))
+    module = generated(
+        symgeo.from_metric([["airybi(t + u) - airybi(t)", "0"], ["0", "1"]], dict.fromkeys("tu", "positive"))
+    )
     with pytest.warns(RuntimeWarning, match="digits are lost"):
-        assert np.isnan(module["metric"](1e-13)).all()
+        assert np.isnan(module["metric"](1, 1e-13)[0, 0])
 
 
 def test_a_descent_keeps_a_gradient_that_cancels():
