@@ -36,6 +36,7 @@ _HOMES = {
     "symgeo.tools.verification.comparison": ["verify"],
     "symgeo.tools.verification.einsteinpy_bridge": ["to_einsteinpy", "from_einsteinpy"],
     "symgeo.tools.plotting.scalars": ["plot"],
+    "symgeo.tools.expansions": ["series"],
     "symgeo.tools.divergences": ["divergence", "entropy", "information_loss", "mean"],
     "symgeo.tools.geodesics": ["distance", "geodesic", "geodesic_equations"],
     "symgeo.tools.learning": ["fit", "descend", "Network", "run_experiment"],

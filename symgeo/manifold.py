@@ -198,13 +198,24 @@ class Manifold:
             getattr(self, name)
         return as_text(ledger.entries)
 
-    def evaluate(self, quantity: str, at: Mapping[Any, Any] | str, *, digits: int = 15, alpha: Any = None) -> Any:
-        """The quantity at a point, as SymPy floats that are right to `digits`."""
+    def evaluate(
+        self,
+        quantity: str,
+        at: Mapping[Any, Any] | str,
+        *,
+        digits: int = 15,
+        alpha: Any = None,
+        along: Mapping[Any, Any] | str | None = None,
+    ) -> Any:
+        """The quantity at a point, as SymPy floats that are right to `digits`.
+
+        With a curve such as `along="J=1/T,K=1/T"`, `at` gives the place on it.
+        """
         formula = self.formula(quantity, alpha)
-        return self._derivation.evaluated(formula, self._derivation.point(at, [quantity]), digits).to_sympy()
+        return self._derivation.evaluated(formula, self._derivation.point(at, [quantity], along), digits).to_sympy()
 
     def text(self, only: Iterable[str] | None = None, **options: Any) -> str:
-        """The report as plain text. The options are `alpha`, `at`, `digits` and `explain`, in the other formats too."""
+        """The report as plain text. The options are `alpha`, `at`, `along`, `digits` and `explain`, in every format."""
         return self._render("text", only, options)
 
     def markdown(self, only: Iterable[str] | None = None, **options: Any) -> str:

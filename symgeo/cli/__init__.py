@@ -21,6 +21,7 @@ COMMANDS = {
     "verify": "Check a derivation against numerics and claims.",
     "recipes": "List the recipes that ship with symgeo.",
     "plot": "Draw a quantity over one or two parameters.",
+    "series": "Expand a quantity along a curve.",
     "divergence": "Derive or evaluate a divergence between two members.",
     "entropy": "Derive or evaluate the entropy.",
     "mean": "Derive or evaluate the expectation of a formula.",

@@ -34,6 +34,7 @@ class Request:
     only: str | None
     alpha: str | None
     at: str | None
+    along: str | None
     digits: int
     explain: bool
 
@@ -43,6 +44,7 @@ class Request:
 @common.list_option("--only", metavar="Q,Q", help="Derive only these quantities.")
 @click.option("--alpha", metavar="A", help="A value for α, which is otherwise symbolic.")
 @common.at_option
+@common.along_option
 @common.digits_option
 @click.option("--explain", is_flag=True, help="Show how each integral was done, or why it was not.")
 @common.format_option("text", "latex", "markdown", "json", *CODE_FORMATS)
@@ -92,7 +94,7 @@ def _check_code(request: Request) -> None:
     code = "a Python module" if request.format == "python" else "generated code"
     if request.several:
         raise InputError(f"{code} holds one family; give one recipe at a time with --format {request.format}")
-    for option in ("only", "alpha", "at"):
+    for option in ("only", "alpha", "at", "along"):
         if getattr(request, option) is not None:
             raise InputError(f"{code} has a fixed set of functions of any point; leave out --{option}")
     if request.explain:
@@ -116,6 +118,7 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
             request.only,
             alpha=request.alpha,
             at=request.at,
+            along=request.along,
             digits=request.digits,
             explain=request.explain,
         ):

@@ -14,6 +14,7 @@ from symgeo.tools.plotting.pictures import check_picture, picture_bytes
 @click.option("--x", metavar="J=0.05:1.2", required=True, help="The symbol and the range along the horizontal axis.")
 @click.option("--y", metavar="K=0.05:1.2", help="The same along the vertical axis, for a map.")
 @common.list_option("--at", metavar="POINT", help="Values for the other parameters and the constants.")
+@common.along_option
 @click.option(
     "--quantity", metavar="Q", default="scalar_curvature", help="A scalar, or an entry such as metric[mu,mu]."
 )

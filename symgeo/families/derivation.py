@@ -15,6 +15,7 @@ from symgeo.core.quantities import QUANTITIES, STANDARD
 from symgeo.core.space import Point
 from symgeo.families.efron import efron_curvature
 from symgeo.families.model import Model
+from symgeo.families.reading.curves import Along, read_curve
 from symgeo.families.reading.values import exact_value, quantity_name, read_assignments, read_point
 from symgeo.families.score import score
 from symgeo.geometry.copies.evaluation import evaluate_indexed
@@ -110,7 +111,7 @@ class Derivation:
             space = CopiesCurvature(self.copies, self.model.alpha) if self.repetition else FixedCurvature(self.geometry)
             return replace(recognise(space), assumptions=as_text(self.ledger.entries))
 
-    def point(self, at: Any, quantities: Iterable[str]) -> Point:
+    def point(self, at: Any, quantities: Iterable[str], along: Along | None = None) -> Point:
         """For a score it may give the variables too."""
         space, names = self.model.space, read_assignments(at)
         density = self.model.source.observed(self.model) if "score" in map(quantity_name, quantities) else None
@@ -118,7 +119,7 @@ class Derivation:
             name == x.name or x.name.startswith(f"{name}_") for name in names for x in density.variables
         ):
             space = space.extended(density.variables)
-        return read_point(at, space)
+        return read_point(at if along is None else read_curve(along, space).point(at), space)
 
     def evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
         if self.repetition:

@@ -36,6 +36,7 @@ def growing_reports(
     *,
     alpha: Any = None,
     at: Any = None,
+    along: Any = None,
     digits: int = 15,
     explain: bool = False,
 ) -> Iterator[Report]:
@@ -45,10 +46,12 @@ def growing_reports(
         only = list(dict.fromkeys(map(quantity_name, only.split(",") if isinstance(only, str) else only)))
     if isinstance(digits, bool) or not isinstance(digits, int) or digits < 1:
         raise InputError(f"digits must be a positive whole number, not {digits!r}")
+    if along is not None and at is None:
+        raise InputError("--along needs a place on the curve, as in --at T=2; `series` and `plot` take a whole curve")
     report = Report(
         model,
         alpha=None if alpha is None else exact_value(alpha),
-        point=None if at is None else derivation.point(at, only or ()),
+        point=None if at is None else derivation.point(at, only or (), along),
         digits=digits,
         is_selection=only is not None,
     )

@@ -7,16 +7,20 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from symgeo.core.pair import Pair
+from symgeo.core.writing.anatomy import InOrder
 from symgeo.families.model import Model
 from symgeo.reports import render_sections
 from symgeo.reports.json import vocabulary_keys
-from symgeo.reports.section import Equation, Section, Sentence, assumed
+from symgeo.reports.labels import heading
+from symgeo.reports.section import Equation, Section, Sentence, assumed, listing
 from symgeo.tools.measurement import Measurement
 
 if TYPE_CHECKING:
+    from symgeo.tools.expansions import Expansion
     from symgeo.tools.geodesics.curves import Geodesic
 
 _LETTERS = {"divergence": "D", "entropy": "H", "distance": "d", "mean": "E"}
+_ORDER = sp.Function("O")
 _KINDS = {"kl": "Kullback-Leibler", "alpha": "α", "renyi": "Rényi", "f": "f", None: "Fisher-Rao"}
 
 
@@ -60,6 +64,38 @@ def _how_found(result: Measurement) -> str:
 
 def _decimal(value: sp.Expr | None) -> Any:
     return {sp.oo: "inf", -sp.oo: "-inf"}.get(value, value)
+
+
+def write_expansion(result: "Expansion", model: Model, format: str) -> str:
+    symbols = [*model.space.domains, result.variable]
+    symbols += sorted(result.formula.free_symbols - set(symbols), key=str)
+    if format == "json":
+        is_tensor = hasattr(result.formula, "tolist")
+        data = {"formula": result.formula.tolist() if is_tensor else result.formula, "variable": result.variable}
+        data |= {"quantity": result.quantity, "along": {symbol.name: image for symbol, image in result.along.items()}}
+        data["entries"] = [
+            {"index": index, "terms": entry.terms, "rest": entry.rest}
+            for index, entry in sorted(result.entries.items())
+        ]
+        data |= {"conditions": result.conditions, "assumptions": result.assumptions}
+        data |= vocabulary_keys(symbols, [result.formula])
+        return render_sections([Section(key, "", value=value) for key, value in data.items()], format, symbols=symbols)
+    curve = [sp.Eq(symbol, image, evaluate=False) for symbol, image in result.along.items()]
+    items: list[Sentence | Equation] = [
+        Sentence(*listing("Along ", curve, ", as ").parts, result.variable, " falls to 0:")
+    ]
+    for index, label in result.labels.items():
+        entry = result.entries[index]
+        terms = [part for term in entry.terms for part in (term.args if term.is_Add else [term])]
+        terms += [] if entry.rest is None else [_ORDER(entry.rest)]
+        items.append(Equation(label, InOrder(*terms) if len(terms) > 1 else sp.Add(*terms)))
+    if hasattr(result.formula, "tolist"):
+        items.append(Sentence("The rest follow by symmetry, or are zero." if result.labels else "It is zero."))
+    if any(entry.rest is not None for entry in result.entries.values()):
+        items.append(Sentence("The O-term leaves out factors that grow no faster than a power of the logarithm."))
+    items += [Sentence("This needs ", condition, ".") for condition in result.conditions]
+    section = Section("series", heading(result.quantity, model), (*items, *assumed(result.assumptions)))
+    return render_sections([section], format, title=model.name, symbols=symbols)
 
 
 def write_geodesic_equations(equations: Sequence[sp.Eq], model: Model, assumptions: Sequence[str], format: str) -> str:

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.field import Field
-from symgeo.algebra.series.scale import Scale
+from symgeo.algebra.series.scale import ONE, Scale
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain, Space
 
@@ -59,6 +59,17 @@ class Case:
 
     def signum(self, element: Element) -> Element:
         return self.field(self.sign(element))
+
+    def fixed(self, coefficient: Element) -> Element:
+        """The coefficient, which must not move with the approach."""
+        return coefficient
+
+    def term_of_base(self, base: Scale | int, coefficient: Element) -> tuple[Scale, Element]:
+        return Scale.of(base, self.field.one), coefficient
+
+    def exponential(self, exponent: Element) -> tuple[Scale, Element]:
+        """The exponential of a coefficient, as a term."""
+        return ONE, self.field.powers.exp(exponent)
 
     def largest(self, scales: Iterable[Scale]) -> Scale:
         best, *others = scales

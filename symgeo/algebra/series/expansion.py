@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, reduce
-from math import factorial
+from itertools import accumulate
+from math import factorial, prod
 from operator import mul
 
 import sympy as sp
@@ -13,11 +14,10 @@ from symgeo.algebra.series.cases import SWINGS, Case, Undecided, Void
 from symgeo.algebra.series.scale import ONE, Scale
 from symgeo.algebra.series.series import Series
 from symgeo.core.functions import Partial, derivative, substitute
-from symgeo.core.functions.expansions import ANYWHERE, Rest, Swing
+from symgeo.core.functions.expansions import ANYWHERE, FAR, Rest, Swing
 from symgeo.core.space import Space
 
 HIGHEST_ORDER, MOST_STEPS = 16, 20_000
-_ARGUMENT = sp.Dummy("z", real=True)
 
 
 class Approach:
@@ -25,6 +25,8 @@ class Approach:
 
     Each method raises `Undecided` rather than guess, and `Fork` if the answer depends on the parameters.
     """
+
+    most_steps = MOST_STEPS
 
     def __init__(self, case: Case, x: sp.Symbol, end: sp.Expr, side: int) -> None:
         self.case, self.x, self.end, self.side = case, x, end, side
@@ -68,14 +70,14 @@ class Approach:
             series = self.sharp(expr, series.order)
             if any(not self.case.is_zero(c) for _, c in series.parts()[0]):
                 raise Undecided
-        return series.parts()[1]
+        return self.case.fixed(series.parts()[1])
 
     def _grows(self, scale: Scale) -> bool:
         return self.case.compare(scale, ONE) > 0
 
     def _series(self, expr: sp.Expr, order: int) -> Series:
         self._steps += order
-        if self._steps > MOST_STEPS:
+        if self._steps > self.most_steps:
             raise Undecided
         zero = Series(self.case, order)
         if isinstance(expr, sp.Piecewise):
@@ -153,40 +155,64 @@ class Approach:
             return self.series(known[ANYWHERE](order, *arguments), order)
         if not (known or any(call.orders)) and (definition := entry.defined(*arguments)) is not None:
             return self.series(definition, order)
-        if len(moving) != 1:
+        if len(moving) > 1 or (moving and entry.joint_expansions):
+            return self._of_several(call, moving, order)
+        if not moving:
             raise Undecided
         value = self.limit(arguments[moving[0]])
         if moving != [len(arguments) - 1]:
             known = entry.expansions_in_order if moving == [0] and not any(call.orders) else {}
         for place, expansion in known.items():
-            if self._is_at(value, sp.sympify(place)):
+            if self._is_at(value, place):
                 settled = (a if a.has(self.x) else self.case.constant(a).to_sympy() for a in arguments)
                 if (formula := expansion(order, *settled)) is None:
                     raise Undecided
                 return self.series(formula, order)
         if not isinstance(value, Element):
             raise Undecided
-        return self._taylor(call, moving[0], value, order)
+        return self._taylor(call, {moving[0]: value}, order)
 
-    def _is_at(self, value: Element | sp.Expr, place: sp.Expr) -> bool:
+    def _is_at(self, value: Element | sp.Expr, place: sp.Expr | int | str) -> bool:
+        if place == ANYWHERE:
+            return isinstance(value, Element)
         if isinstance(value, Element):
-            return bool(place.is_finite) and self.case.is_zero(value - self.case.field(place))
+            return place not in FAR and self.case.is_zero(value - self.case.field(place))
         return value == place
 
-    def _taylor(self, call: Partial, place: int, centre: Element, order: int) -> Series:
-        """One derivative more than is kept must be finite, for it bounds the rest."""
-        formal = call._replace(arguments=(*call.arguments[:place], _ARGUMENT, *call.arguments[place + 1 :]))
-        at_centre = {_ARGUMENT: centre.to_sympy()}
-        hazards = [substitute(hazard, at_centre) for hazard in call.entry.singularities(*formal.arguments)]
-        small = self.sharp(call.arguments[place], order).parts()[2]
+    def _of_several(self, call: Partial, moving: list[int], order: int) -> Series:
+        """A function that is expanded by where all of its arguments go."""
+        entry, values = call.entry, [self.limit(argument) for argument in call.arguments]
+        for places, expansion in ({} if any(call.orders) else entry.joint_expansions).items():
+            if all(map(self._is_at, values, places)):
+                return self.series(expansion(order, *call.arguments), order)
+        centres = {place: value for place in moving if isinstance(value := values[place], Element)}
+        if len(centres) < len(moving) or any(self._is_at(values[-1], place) for place in entry.expansions):
+            raise Undecided
+        return self._taylor(call, centres, order)
+
+    def _taylor(self, call: Partial, centres: dict[int, Element], order: int) -> Series:
+        """About the centres of the arguments at these places. One derivative more than is kept must be finite."""
+        centre = tuple((_argument(place), value.to_sympy()) for place, value in centres.items())
+        arguments = (_argument(place) if place in centres else given for place, given in enumerate(call.arguments))
+        formal = call._replace(arguments=tuple(arguments))
+        hazards = [substitute(hazard, dict(centre)) for hazard in call.entry.singularities(*formal.arguments)]
+        steps = [self.sharp(call.arguments[place], order).parts()[2] for place in centres]
+
+        def part(orders: tuple[int, ...]) -> Series:
+            """The derivative of these orders in the first arguments, over their factorials, as the others move."""
+            step, ranks = steps[len(orders)], range(order + 2 - sum(orders))
+            if len(orders) + 1 < len(steps):
+                powers = list(accumulate([step] * ranks[-1], mul, initial=step.constant(1)))
+                return step.like([]).plus(power * part((*orders, k)) for k, power in enumerate(powers))
+            slopes = (self.case.constant(_slope_at(formal, (*orders, k), centre)) for k in ranks)
+            return step.put_into([slope / prod(map(factorial, (*orders, k))) for k, slope in enumerate(slopes)][:-1])
+
         try:
             if call.entry.jumps or any(self._is_zero(hazard) for hazard in hazards):
                 raise Undecided
-            slopes = [_slope_at(formal, k, at_centre[_ARGUMENT]) for k in range(order + 2)]
-            coefficients = [self.case.constant(slope) / factorial(k) for k, slope in enumerate(slopes)]
+            return part(())
         except Void:
             raise Undecided from None
-        return small.put_into(coefficients[:-1])
 
     def _is_zero(self, hazard: sp.Expr) -> bool:
         # The poles of the gamma function are written with a floor, which the algebra cannot see through.
@@ -197,13 +223,19 @@ class Approach:
 
 
 @cache
-def _slope(function: sp.Expr, order: int) -> sp.Expr:
-    return derivative(_slope(function, order - 1), _ARGUMENT) if order else function
+def _argument(place: int) -> sp.Symbol:
+    return sp.Dummy("z", real=True)
 
 
 @cache
-def _slope_at(call: Partial, order: int, centre: sp.Expr) -> sp.Expr:
-    return substitute(_slope(call.expression(), order), {_ARGUMENT: centre})
+def _slope(function: sp.Expr, by: tuple[sp.Symbol, ...]) -> sp.Expr:
+    return derivative(_slope(function, by[:-1]), by[-1]) if by else function
+
+
+@cache
+def _slope_at(call: Partial, orders: tuple[int, ...], centre: tuple[tuple[sp.Symbol, sp.Expr], ...]) -> sp.Expr:
+    by = tuple(symbol for (symbol, _), count in zip(centre, orders) for _ in range(count))
+    return substitute(_slope(call.expression(), by), dict(centre))
 
 
 def limit(expr: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, space: Space | None = None) -> sp.Expr:

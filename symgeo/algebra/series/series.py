@@ -82,7 +82,8 @@ class Series:
         large, constant, small = self.parts()
         scale = Scale(frozenset((m.as_base, c) for m, c in large))
         taylor = small.put_into([Fraction(1, factorial(k)) for k in range(self.order)])
-        return taylor.times(scale, self.case.field.powers.exp(constant))
+        power, factor = self.case.exponential(constant)
+        return taylor.times(scale * power, factor)
 
     def log(self) -> "Series":
         """Of a series whose first coefficient is positive."""
@@ -93,7 +94,7 @@ class Series:
         return taylor.plus([self.log_of(scale), self.constant(self.case.field.powers.log(coefficient))])
 
     def log_of(self, scale: Scale) -> "Series":
-        return self.like((Scale.of(base, self.case.field.one), c) for base, c in scale.logarithm)
+        return self.like(self.case.term_of_base(base, c) for base, c in scale.logarithm)
 
     def power(self, exponent: Element) -> "Series":
         """Of a series whose first coefficient is not zero, and positive unless the exponent is whole."""

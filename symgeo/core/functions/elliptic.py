@@ -6,6 +6,7 @@ import mpmath
 import sympy as sp
 from flint import acb
 
+from symgeo.core.functions import third_kind
 from symgeo.core.functions.balls import Balls, beyond_one, method
 from symgeo.core.functions.entry import Entry, Range, positive
 from symgeo.core.functions.expansions import Rest, power_series, rising
@@ -126,6 +127,7 @@ ENTRIES = [
         latex=r"\Pi",
         derivatives=_complete_third_slopes,
         ranges=lambda n, m: [positive(1 - n)],
+        joint_expansions=third_kind.EXPANSIONS,
         singularities=lambda n, m: [1 - n, 1 - m],
         separator=_BAR,
         legend=_COMPLETE,

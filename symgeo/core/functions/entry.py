@@ -86,6 +86,8 @@ class Entry:
     expansions: Expansions = field(default_factory=dict)
     # The same for the first argument, which runs through the terms of a sum when it is an order.
     expansions_in_order: Expansions = field(default_factory=dict)
+    # By the places that all the arguments go to together. The first that fits serves, and ANYWHERE fits a finite one.
+    joint_expansions: Expansions = field(default_factory=dict)
     # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.
     scale: Callable[..., sp.Expr] | None = None
     # It is never exponentially large or small, so as a factor of an integrand it makes no narrow peak.

@@ -25,7 +25,7 @@ def sampled(formula: Formula, space: Space, grids: Mapping[sp.Symbol, Array], fi
     symbols, arrays = [*grids, *fixed], np.broadcast_arrays(*grids.values())
     constants = [float(value) for value in fixed.values()]
     rules = compile_numpy([*space.inequalities, *formula.conditions], symbols)(*arrays, *constants)
-    inside = np.all([np.ones(arrays[0].shape, bool), *rules], axis=0)
+    inside = np.all([*map(np.isfinite, arrays), *rules], axis=0)
     function, point = Checked(formula, symbols, space), [*(array[inside] for array in arrays), *constants]
     values, lost = function.in_doubles(*point, tolerance=TRUSTED)
     most = MOST_RECOMPUTED if formula.closed_form else MOST_RECOMPUTED_WITH_INTEGRALS

@@ -2,24 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy as sp
 
 from symgeo.core.errors import InputError
-from symgeo.core.formula import Formula
 from symgeo.core.progress import stage
-from symgeo.core.quantities import QUANTITIES
 from symgeo.core.space import Domain, Point, Space
-from symgeo.families.reading.values import exact_value, quantity_name, read_point
+from symgeo.families.reading.curves import Along, Curve, read_curve
+from symgeo.families.reading.values import exact_value, read_point
 from symgeo.geometry.singular import zero_sets
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_numpy
 from symgeo.reports import latex_of
-from symgeo.reports.labels import Labels
-from symgeo.reports.report import Report
+from symgeo.tools.choice import choose
 from symgeo.tools.plotting.pictures import FilePath, new_figure, saved
 from symgeo.tools.plotting.sampling import Array, blank_where_refuted, sampled
 from symgeo.tools.plotting.scales import SCALES, chosen_scale, colour_norm, linear_below
@@ -40,6 +37,7 @@ def plot(
     y: Range | None = None,
     *,
     at: Mapping[Any, Any] | str | None = None,
+    along: Along | None = None,
     quantity: str = "scalar_curvature",
     alpha: Any = None,
     points: int | None = None,
@@ -51,6 +49,7 @@ def plot(
     """A matplotlib figure, saved if a path is given. A range is "J=0.05:1.2" or (J, 0.05, 1.2).
 
     The quantity is a scalar, or an entry such as "metric[mu, mu]". `at` gives the other symbols their values.
+    With a curve such as `along="J=1/T,K=1/T"`, a range is that of its name.
     `log_x` and `log_y` make an axis logarithmic. `scale` is that of the value: auto, linear, log or symlog.
     """
     if scale not in SCALES:
@@ -60,28 +59,33 @@ def plot(
             raise InputError("the vertical axis of a curve shows the value; give --log-y or --scale, not both")
         scale = "log"
     space = manifold._model.space
-    ranges = [_range(given, space) for given in (x, y) if given is not None]
-    fixed = _fixed(at, space, [symbol for symbol, _, _ in ranges])
-    formula, label = _scalar(manifold, quantity, alpha)
+    curve = None if along is None else read_curve(along, space)
+    shown = curve.space if curve else space
+    ranges = [_range(given, shown) for given in (x, y) if given is not None]
+    fixed = _fixed(at, shown, [symbol for symbol, _, _ in ranges])
+    chosen = choose(manifold, quantity, alpha, one_number=True)
+    formula, label = chosen.formula, chosen.labels[()]
     usual, rough, most = POINTS[len(ranges)]
     count = (usual if formula.closed_form else rough) if points is None else points
     if not isinstance(count, int) or not 2 <= count <= most:
         raise InputError(f"the points along an axis number from 2 to {most}, not {count}")
     steps = [_steps(*ends, count, logarithmic) for ends, logarithmic in zip(ranges, (log_x, log_y))]
     grids = dict(zip([symbol for symbol, _, _ in ranges], np.meshgrid(*steps)))
+    places = _on_curve(curve, grids, fixed) if curve else grids
     with stage("evaluating on the grid"):
-        values, left_blank = sampled(formula, space, grids, fixed)
-        checked = blank_where_refuted(values, formula, space, grids, fixed)
+        values, left_blank = sampled(formula, space, places, fixed)
+        checked = blank_where_refuted(values, formula, space, places, fixed)
     if np.isnan(values).all():
         raise InputError("no point of these ranges is in the domain, or the quantity exists at none; move the ranges")
     with stage("drawing"):
         figure = new_figure(manifold.name)
         axes, written = figure.subplots(), [f"${latex_of(s, space.domains)}$" for s in (*grids, label)]
         factors = zero_sets(formula, space, thorough=False).singular
-        walls = compile_numpy(factors, [*grids, *fixed])(*grids.values(), *map(float, fixed.values()))
+        walls = compile_numpy(factors, [*places, *fixed])(*places.values(), *map(float, fixed.values()))
         axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
         (_curve if len(grids) == 1 else _map)(axes, list(grids.values()), values, walls, written, scale)
-        remarks = [f"${latex_of(sp.Eq(s, value, evaluate=False), space.domains)}$" for s, value in fixed.items()]
+        stated = (curve.images if curve else {}) | fixed
+        remarks = [f"${latex_of(sp.Eq(s, value, evaluate=False), space.domains)}$" for s, value in stated.items()]
         remarks += [f"{left_blank} points are blank for lack of precision"] * bool(left_blank)
         remarks += [f"rests on assumptions, checked at {checked} points"] * bool(checked)
         axes.set_title(", ".join(remarks), fontsize="medium")
@@ -114,22 +118,15 @@ def _fixed(at: Mapping[Any, Any] | str | None, space: Space, moving: list[sp.Sym
     return fixed
 
 
-def _scalar(manifold: Manifold, quantity: str, alpha: Any) -> tuple[Formula, sp.Expr]:
-    head, _, rest = quantity.partition("[")
-    name, names = quantity_name(head), [coordinate.name for coordinate in manifold.coordinates]
-    if alpha is not None and f"alpha_{name}" in QUANTITIES:
-        name = f"alpha_{name}"
-    if name.startswith("alpha_") != (alpha is not None):
-        raise InputError(f"{name} {'needs a value for' if alpha is None else 'does not depend on'} --alpha")
-    formula, labels = manifold.formula(name, alpha), rest.replace(",", " ").replace("]", " ").split()
-    rank = len(formula.shape)
-    labels = labels or names * rank * (len(names) == 1)
-    if len(labels) != rank or not set(labels) <= set(names) or (rank and manifold._derivation.repetition):
-        example = f"{name}[{','.join(names[:1] * rank)}]" if rank else name
-        raise InputError(f"a plot shows one number at each point; write it as in {example}, with fixed sizes")
-    index = tuple(map(names.index, labels))
-    label = Labels(Report(manifold._model, alpha=None if alpha is None else exact_value(alpha))).component(name, index)
-    return replace(formula, shape=(), components={(): formula.components.get(index, sp.S.Zero)}), label
+def _on_curve(curve: Curve, grids: dict[sp.Symbol, Array], fixed: Point) -> dict[sp.Symbol, Array]:
+    """The grids of the manifold's own symbols."""
+    if curve.variable not in grids:
+        raise InputError(f"the curve runs with {curve.variable}; put that on an axis, as in --x {curve.variable}=1:4")
+    images = compile_numpy(list(curve.images.values()), [*grids, *fixed])(*grids.values(), *map(float, fixed.values()))
+    places = {
+        symbol: np.broadcast_to(image, grids[curve.variable].shape) for symbol, image in zip(curve.images, images)
+    }
+    return places | {symbol: grid for symbol, grid in grids.items() if symbol != curve.variable}
 
 
 def _curve(axes: "Axes", grids: list[Array], values: Array, walls: list[Array], labels: list[str], scale: str) -> None:

@@ -1,0 +1,35 @@
+"""`symgeo series`."""
+
+from typing import Any
+
+import click
+
+from symgeo.cli import common
+from symgeo.cli.measurements import FORMATS
+
+
+@click.command("series")
+@common.recipe_argument
+@common.along_option
+@click.option(
+    "--quantity", metavar="Q", default="scalar_curvature", help="A scalar, a tensor, or an entry such as metric[mu,mu]."
+)
+@click.option("--terms", metavar="N", type=int, help="How many terms that are not zero; 2 by default.")
+@click.option("--alpha", metavar="A", help="A value for α, which is otherwise symbolic.")
+@common.format_option(*FORMATS)
+@common.output_option
+@common.timeout_option
+def command(output: str | None, timeout: float | None, **options: Any) -> None:
+    """Expand a quantity, by default the scalar curvature, as the name of the curve --along falls to 0."""
+    if options["along"] is None:
+        raise click.UsageError("Missing option '--along', such as --along \"J=t,K=2*t\".")
+    common.emit(common.limited(timeout, _expanded, **options), output)
+
+
+def _expanded(recipe: str, settings: str | None, format: str, **options: Any) -> str:
+    from symgeo.tools.expansions import series
+    from symgeo.tools.writing import write_expansion
+
+    manifold = common.load(recipe, settings)
+    result = series(manifold, **{name: value for name, value in options.items() if value is not None})
+    return write_expansion(result, manifold._model, format)

@@ -1,0 +1,122 @@
+"""A quantity of the whole manifold, read along a curve and expanded as the curve's name falls to 0."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from symgeo.algebra.series import Fork, Undecided, Void
+from symgeo.algebra.series.terms import NearZero, Terms
+from symgeo.core.assumptions import Ledger, as_text
+from symgeo.core.errors import InputError, MathError, SymgeoError
+from symgeo.core.formula import Formula, Index
+from symgeo.core.functions import substitute
+from symgeo.core.progress import stage
+from symgeo.core.space import Domain, Point, Space
+from symgeo.families.reading.curves import Along, Curve, read_curve
+from symgeo.manifold import Manifold
+from symgeo.numerics.evaluation import holds, require_assumptions
+from symgeo.tools.choice import choose
+
+USUAL_TERMS, MOST_TERMS = 2, 30
+# Where on the curve the derivation's assumptions are checked.
+NEARBY = sp.Rational(1, 10**4)
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """`formula` is the sum of the terms: an expression, a matrix or an array in `variable`.
+
+    `entries` has the terms of each component that is not zero, and the size of what they leave out. A scalar has the
+    one index `()`. `conditions` is what the symbols that stay free must meet, and `assumptions` what was not proved.
+    """
+
+    formula: Any
+    variable: sp.Symbol
+    entries: Mapping[Index, Terms]
+    quantity: str
+    along: Point
+    conditions: tuple[sp.Rel, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    labels: Mapping[Index, sp.Expr] = field(default_factory=dict, repr=False)
+
+
+def series(
+    manifold: Manifold,
+    along: Along,
+    *,
+    quantity: str = "scalar_curvature",
+    terms: int = USUAL_TERMS,
+    alpha: Any = None,
+) -> Expansion:
+    """The first terms of a quantity along a curve such as "J=t,K=2*t", as its one undeclared name falls to 0.
+
+    A term is one power, or an exponential, times its whole coefficient, which may hold logarithms. The quantity is a
+    scalar, an entry such as "metric[mu, mu]", or a tensor, which is expanded entry by entry.
+    """
+    if isinstance(terms, bool) or not isinstance(terms, int) or not 1 <= terms <= MOST_TERMS:
+        raise InputError(f"terms must be a whole number from 1 to {MOST_TERMS}, not {terms}")
+    space = manifold._model.space
+    curve = read_curve(along, space, positive=True)
+    chosen = choose(manifold, quantity, alpha)
+    formula = chosen.formula
+    whole = {entry: Formula((), {(): entry}, formula.where).to_sympy() for entry in set(formula.components.values())}
+    others = set().union(*(entry.free_symbols for entry in whole.values())) - space.domains.keys()
+    if curve.variable.name in map(str, others):
+        raise InputError(f"{curve.variable} has a meaning in this quantity; give the curve another name")
+    free = curve.held.extended(dict.fromkeys(sorted(others, key=str), Domain()))
+    with stage("expanding"), Ledger(free).opened() as ledger:
+        near = NearZero(curve.variable, free)
+        conditions = [
+            *_required(near, curve, space.inequalities, InputError, "the declared domain needs"),
+            *_required(near, curve, formula.conditions, MathError, "the quantity exists only where"),
+        ]
+        found = {entry: _expanded(near, substitute(body, curve.images), terms) for entry, body in whole.items()}
+    _check_assumptions(formula, curve, space)
+    entries = {index: found[entry] for index, entry in formula.components.items()}
+    sums = Formula(formula.shape, {index: sp.Add(*entry.terms) for index, entry in entries.items()})
+    stated = tuple(dict.fromkeys(conditions)), as_text([*formula.assumptions, *ledger.entries])
+    return Expansion(sums.to_sympy(), curve.variable, entries, chosen.name, curve.images, *stated, chosen.labels)
+
+
+def _expanded(near: NearZero, expr: sp.Expr, count: int) -> Terms:
+    try:
+        if expr.has(sp.zoo, sp.nan):
+            raise Void
+        return near.first_terms(expr, count)
+    except Fork as fork:
+        question = fork.question.to_sympy()
+        raise MathError(f"the expansion depends on the sign of {question}; give its symbols values") from None
+    except Void:
+        raise MathError("the formula is singular all along this curve; choose a curve beside it") from None
+    except Undecided:
+        cause = "holds an integral or a sum with no closed form" if expr.has(sp.Integral, sp.Sum) else ""
+        cause = cause or "has no expansion that symgeo can find in powers, logarithms and exponentials"
+        raise MathError(f"along this curve the quantity {cause}; `derive --along ... --at` gives numbers") from None
+
+
+def _required(
+    near: NearZero, curve: Curve, rules: Iterable[sp.Rel], error: type[SymgeoError], need: str
+) -> list[sp.Rel]:
+    """Refuses a curve that breaks a rule near its end. What depends on the free symbols is returned."""
+    undecided = []
+    for rule in rules:
+        if not rule.has(*curve.images) and rule in curve.held.inequalities:
+            continue
+        gap = substitute(rule.lhs - rule.rhs, curve.images)
+        try:
+            if not rule.func(near.sign(gap), 0):
+                raise error(f"{need} {rule}, which fails on this curve as {curve.variable} falls to 0")
+        except Fork:
+            undecided.append(rule.func(gap, 0, evaluate=False))
+        except Undecided:
+            raise error(f"{need} {rule}, which was not shown on this curve as {curve.variable} falls to 0") from None
+    return undecided
+
+
+def _check_assumptions(formula: Formula, curve: Curve, space: Space) -> None:
+    if formula.assumptions and not curve.held.domains:
+        point = {symbol: substitute(image, {curve.variable: NEARBY}) for symbol, image in curve.images.items()}
+        if all(holds(rule, point) for rule in [*space.inequalities, *formula.conditions]):
+            require_assumptions(formula.assumptions, space, point, 5)
