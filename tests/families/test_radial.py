@@ -9,6 +9,7 @@ from support import is_zero, loaded
 
 import symgeo
 from symgeo.core.errors import InputError, MathError
+from symgeo.families.densities.quadratic_form import find_radial
 from symgeo.numerics.doubles.grid import grid_moments
 from symgeo.tools.verification.shells import shell_moments, sphere_rule
 
@@ -53,6 +54,12 @@ def test_named_variables_agree_with_quadrature(tmp_path, text):
     assert symgeo.verify(manifold, points=1).ok
 
 
+def test_a_series_over_centres_is_not_radial(tmp_path):
+    text = "density: Sum(exp(-k - (x - a*k)^2 - y^2), (k, 0, oo))\nparameters: {a: real}\nnormalize: true"
+    model = loaded(tmp_path, PLANE + text)._model
+    assert find_radial(model.declaration, model.space, model.names) is None
+
+
 def test_hydrogen(tmp_path):
     manifold = isotropic(tmp_path, HYDROGEN, 3)
     assert manifold.scalar_curvature == -4
@@ -67,7 +74,7 @@ def test_a_wrong_mass_in_four_variables_is_refused(tmp_path):
 
 def test_a_jump_that_moves_with_the_centre_is_refused(tmp_path):
     text = "density: Piecewise((1/pi, (x - a)^2 + y^2 < 1), (0, True))\nparameters: {a: real}"
-    with pytest.raises(MathError, match="not regular"):
+    with pytest.raises(MathError, match=r"not regular.*q is the density's quadratic form"):
         _ = loaded(tmp_path, PLANE + text).metric
 
 
@@ -109,6 +116,8 @@ def test_a_symbolic_size_agrees_with_quadrature_at_a_fixed_one(tmp_path, density
         "Sum((x[i] - a[i])^2, (i, 1, N)) + Sum(a[i]^2, (i, 1, N))",
         "Sum((x[i] - a[i])^2*exp(a[i]), (i, 1, N))",
         "Sum((x[i] - a[i])^4, (i, 1, N))",
+        "Sum((Abs(x[i]) - a[i])^2, (i, 1, N))",
+        "Sum(Piecewise((x[i]^2, x[i] > 0), (2*x[i]^2, True)), (i, 1, N))",
     ],
 )
 def test_what_is_not_isotropic_needs_a_size(tmp_path, q):

@@ -1,6 +1,8 @@
 """Find the one quadratic form q = (x − μ)ᵀK(x − μ) through which a density depends on its variables."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import sympy as sp
@@ -8,6 +10,7 @@ import sympy as sp
 from symgeo.algebra import Element, Field
 from symgeo.algebra.linear import diagonalised, row_reduce
 from symgeo.core.declarations import Density
+from symgeo.core.errors import MathError
 from symgeo.core.names import unused_name
 from symgeo.core.quadratics import with_quadratics_replaced
 from symgeo.core.space import Domain, Space
@@ -42,6 +45,16 @@ class Radial:
             assumptions=density.assumptions,
             advice=density.advice,
         )
+
+    @contextmanager
+    def naming_q(self) -> Iterator[None]:
+        """An error may speak of q, which the user never declared."""
+        try:
+            yield
+        except MathError as error:
+            if self.q.name in re.findall(r"\w+", str(error)):
+                error.args = (f"{error}. Here {self.q} is the density's quadratic form in its variables",)
+            raise
 
 
 class _NotRadial(Exception):
@@ -93,7 +106,7 @@ class _Finder:
         offsets = [field(x) - middle for x, middle in zip(self.variables, self.centre)]
         form = field.dot((field.dot(zip(row, offsets)), offset) for row, offset in zip(self.shape, offsets))
         rest = (value - multiple * form) * self.count
-        if not rest.symbols.isdisjoint(self.variables):
+        if not (rest.symbols | multiple.symbols).isdisjoint(self.variables):
             raise _NotRadial
         return _written(multiple) * self.q + _written(rest)
 
@@ -123,6 +136,10 @@ class _Finder:
         self.shape = [[entry / corner for entry in row] for row in matrix]
         if any(not entry.symbols.isdisjoint(field.space.coordinates) for row in self.shape for entry in row):
             self.shape = [[entry * sign for entry in row] for row in matrix]
+        # The form may not change with a case in the variables, nor with the index of a series.
+        given = field.space.domains.keys() - self.variables
+        if not all(entry.symbols <= given for row in [self.centre, *self.shape] for entry in row):
+            raise _NotRadial
 
 
 def _is_normal(profile: sp.Expr, q: sp.Symbol) -> bool:

@@ -48,7 +48,8 @@ def structure_of_radial(radial: Radial, of_q: Density, law: Law, conditions: Con
         return Conditional(components.of(form, rank), strongest([*needed, *moments.conditions], field))
 
     metric = tensor(2, "the family is not regular: the Fisher information")
-    needed += refuse_moving_jump(of_q, law, metric.conditions, all_move=bool(shape or centre))
+    with radial.naming_q():
+        needed += refuse_moving_jump(of_q, law, metric.conditions, all_move=bool(shape or centre))
     return Structure(
         field,
         metric.value,

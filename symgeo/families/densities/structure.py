@@ -1,6 +1,6 @@
 """A density: checked first, then taken as an exponential family, as finitely many outcomes, or by its scores."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cache
 
@@ -60,7 +60,8 @@ def structure_of_whole(density: Density, model: Model, radial: Radial | None) ->
     """Of a radial density only the law of its quadratic form is integrated."""
     integrated = radial.law_of_q(density) if radial else density
     field = model.new_field(free_parts(integrated))
-    law, mass = checked_law(integrated, field)
+    with radial.naming_q() if radial else nullcontext():
+        law, mass = checked_law(integrated, field)
     is_written_out = not radial or radial.count == 1
 
     @cache
