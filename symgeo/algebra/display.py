@@ -106,7 +106,9 @@ class Display:
             elif (
                 negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators)
             ):
-                self._signs[factor] = self.field.probe.common_sign(factor) or self._leading_sign(factor)
+                # For a linear factor a proof is quicker than samples.
+                proved = factor.sign() if factor.top.total_degree() == 1 else None
+                self._signs[factor] = proved or self.field.probe.common_sign(factor) or self._leading_sign(factor)
             elif negative and len(coefficients) <= LONGEST_UNGROUPED:
                 self._signs[factor] = -1 if next(self.field.probe.values(factor, 1)) < 0 else 1
             else:
