@@ -63,7 +63,7 @@ def rounded(value: Number, digits: int) -> sp.Float:
     if abs(mpmath.mag(value)) > 10**6:
         return sp.Float(value, digits)
     with mpmath.workdps(digits + 10):
-        return sp.Float(mpmath.mpf(mpmath.nstr(value, digits)), digits)
+        return sp.Float(mpmath.mpf(mpmath.nstr(+value, digits)), digits)
 
 
 def require_assumptions(assumptions: Iterable[Assumption], space: Space, point: Point, digits: int = 15) -> None:

@@ -1,5 +1,6 @@
 """Formulas at a point: digits, zeros, limits, poles and conditions."""
 
+import mpmath
 import pytest
 import sympy as sp
 from sympy import Rational, exp, oo
@@ -7,7 +8,7 @@ from sympy import Rational, exp, oo
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Domain, Space
-from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.evaluation import evaluate_formulas, rounded
 
 a, b, x, y, alpha, first, second = sp.symbols("a b x y alpha I_1 I_2", real=True)
 SPACE = Space({a: Domain(), b: Domain(sp.S.Zero, closed=(True, False))})
@@ -104,3 +105,9 @@ def test_a_deep_cancellation_of_gamma_functions_is_no_zero():
 def test_the_last_digit_is_rounded_once():
     [value] = evaluate_formulas([Formula((), {(): Rational(836354, 10**8)})], Space({}), {}, 4)
     assert str(value.to_sympy()) == "0.008364"
+
+
+def test_a_value_of_very_many_bits_is_rounded():
+    with mpmath.workdps(6000):
+        value = mpmath.mpf(10) ** 2000 / 3
+    assert str(rounded(value, 5)) == "3.3333e+1999"
