@@ -28,10 +28,21 @@ class Manifold:
     """A statistical or Riemannian manifold. Make one with `symgeo.load` or a `symgeo.from_...` function."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self._derivation = model, Derivation(model)
+        self._declared = Derivation(model)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_model": self._model, "_derivation": self._derivation}
+        return {"_declared": self._declared}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._declared = state.get("_declared") or state["_derivation"]
+
+    @property
+    def _derivation(self) -> Derivation:
+        return self._declared.written_out
+
+    @property
+    def _model(self) -> Model:
+        return self._derivation.model
 
     @property
     def _geometry(self) -> Geometry:
@@ -42,7 +53,7 @@ class Manifold:
 
     @property
     def name(self) -> str:
-        return self._model.name
+        return self._declared.model.name
 
     @property
     def coordinates(self) -> tuple[sp.Symbol, ...]:
@@ -60,7 +71,7 @@ class Manifold:
     @property
     def alpha(self) -> sp.Symbol:
         """The symbol that stands for α."""
-        return self._model.alpha
+        return self._declared.model.alpha
 
     @property
     def quantities(self) -> tuple[str, ...]:
@@ -69,7 +80,7 @@ class Manifold:
 
     def formula(self, quantity: str, alpha: Any = None) -> Formula:
         """A quantity with its abbreviations and its conditions. α stays symbolic unless it is given."""
-        return self._derivation.formula(quantity, alpha)
+        return self._declared.suited_to([quantity]).formula(quantity, alpha)
 
     @cached_property
     def metric(self) -> sp.ImmutableMatrix:
@@ -212,7 +223,8 @@ class Manifold:
         With a curve such as `along="J=1/T,K=1/T"`, `at` gives the place on it.
         """
         formula = self.formula(quantity, alpha)
-        return self._derivation.evaluated(formula, self._derivation.point(at, [quantity], along), digits).to_sympy()
+        derivation = self._declared.suited_to([quantity], at)
+        return derivation.evaluated(formula, derivation.point(at, [quantity], along), digits).to_sympy()
 
     def text(self, only: Iterable[str] | None = None, **options: Any) -> str:
         """The report as plain text. The options are `alpha`, `at`, `along`, `digits` and `explain`, in every format."""
@@ -242,7 +254,8 @@ class Manifold:
         return self._render("notebook", ["metric"], {})
 
     def _render(self, format: str, only: Iterable[str] | None, options: dict[str, Any]) -> str:
-        return render([build_report(self._derivation, only, **options)], format)
+        only = only if only is None or isinstance(only, str) else list(only)
+        return render([build_report(self._declared.suited_to(only, options.get("at")), only, **options)], format)
 
 
 @dataclass(frozen=True)

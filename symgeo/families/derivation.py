@@ -1,6 +1,7 @@
 """Everything that has been derived for one model. Each quantity is computed when first asked for, and then kept."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,20 +10,23 @@ import sympy as sp
 
 from symgeo.algebra.linear import row_reduce
 from symgeo.core.assumptions import Ledger, as_text
-from symgeo.core.errors import InputError
+from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.quantities import QUANTITIES, STANDARD
-from symgeo.core.space import Point
+from symgeo.core.space import Point, Space
 from symgeo.families.efron import efron_curvature
 from symgeo.families.model import Model
 from symgeo.families.reading.curves import Along, read_curve
 from symgeo.families.reading.values import exact_value, quantity_name, read_assignments, read_point
 from symgeo.families.score import score
+from symgeo.families.sources.matrices import MatrixSource
 from symgeo.geometry.copies.evaluation import evaluate_indexed
 from symgeo.geometry.copies.geometry import CopiesGeometry
 from symgeo.geometry.copies.labels import refusal
 from symgeo.geometry.copies.notation import indexed_formula
 from symgeo.geometry.geometry import Geometry
+from symgeo.geometry.matrices.geometry import MatrixGeometry
+from symgeo.geometry.matrices.notation import IN_MATRIX_NOTATION, SCALARS, Notation
 from symgeo.geometry.recognition.curvature import CopiesCurvature, FixedCurvature
 from symgeo.geometry.recognition.facts import Recognition, recognise
 from symgeo.geometry.sectional import coordinate_planes
@@ -62,6 +66,44 @@ class Derivation:
         return CopiesGeometry(self.structure, self.repetition.own, self.repetition.count, letters)
 
     @cached_property
+    def matrices(self) -> MatrixGeometry:
+        model, source = self._whole
+        if model.space.assume:
+            sample_points(model.space, 1)
+        with self.ledger.opened():
+            return MatrixGeometry(source.forms(model))
+
+    @cached_property
+    def notation(self) -> Notation:
+        model, source = self._whole
+        return source.notation(model)
+
+    @property
+    def _whole(self) -> tuple[Model, MatrixSource]:
+        model = self.model.in_matrices or self.model
+        assert isinstance(model.source, MatrixSource)
+        return model, model.source
+
+    @cached_property
+    def written_out(self) -> "Derivation":
+        return Derivation(self.model.written_out()) if self.model.is_deferred else self
+
+    def suited_to(self, only: Iterable[str] | str | None, at: Any = None) -> "Derivation":
+        """Components that were deferred are read unless nothing but scalar curvatures is asked for."""
+        if self.model.is_deferred and only is not None:
+            names = set(map(quantity_name, only.split(",") if isinstance(only, str) else only))
+            scalars = {symbol.name for symbol in self._point_space.domains}
+            if names <= set(SCALARS) and read_assignments(at or {}).keys() <= scalars:
+                return self
+        return self.written_out
+
+    @property
+    def _point_space(self) -> Space:
+        """Of the symbols that a point gives values to."""
+        source = self.model.source
+        return source.scalar_space(self.model.space) if isinstance(source, MatrixSource) else self.model.space
+
+    @cached_property
     def is_one_row(self) -> bool:
         """Whether the metric is that of a row with covariates, and singular: only a sum over rows has an inverse."""
         if not self.model.covariates or self.repetition:
@@ -91,6 +133,12 @@ class Derivation:
         return self.formulas[quantity, alpha]
 
     def _derived(self, quantity: str, alpha: sp.Expr | None) -> Formula:
+        if not self.model.source.has_components and quantity in IN_MATRIX_NOTATION:
+            return self.notation.formula(self.matrices, quantity, alpha)
+        if self.model.in_matrices and quantity in SCALARS:
+            # The components may succeed where this fails, and otherwise say why not.
+            with suppress(MathError, InputError):
+                return self.notation.formula(self.matrices, quantity, alpha)
         if quantity == "sectional_curvature":
             return coordinate_planes(self.geometry)
         if quantity == "score":
@@ -113,7 +161,10 @@ class Derivation:
 
     def point(self, at: Any, quantities: Iterable[str], along: Along | None = None) -> Point:
         """For a score it may give the variables too."""
-        space, names = self.model.space, read_assignments(at)
+        space, names = self._point_space, read_assignments(at)
+        for array in (s.name for s in self.model.space.domains if s not in space.domains):
+            if any(name == array or name.startswith(f"{array}_") for name in names):
+                raise InputError(f"{array} stays a symbol in matrix notation; leave it out, or --set a small size")
         density = self.model.source.observed(self.model) if "score" in map(quantity_name, quantities) else None
         if density and any(
             name == x.name or x.name.startswith(f"{name}_") for name in names for x in density.variables
@@ -124,4 +175,4 @@ class Derivation:
     def evaluated(self, formula: Formula, point: Point, digits: int) -> Formula:
         if self.repetition:
             return evaluate_indexed(self.copies, formula, self.model.space, point, digits)
-        return evaluate_formulas([formula], self.model.space, point, digits)[0]
+        return evaluate_formulas([formula], self._point_space, point, digits)[0]

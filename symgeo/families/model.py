@@ -1,10 +1,10 @@
 """A declared family: its source, the space of its parameters and what the user said about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import sympy as sp
 
@@ -15,6 +15,7 @@ from symgeo.core.formula import Formula, Index
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.network import Architecture
+from symgeo.families.reading import limits
 from symgeo.families.reading.context import Context
 from symgeo.geometry.copies.labels import Repetition
 from symgeo.geometry.structure import Structure
@@ -61,6 +62,11 @@ class Source(ABC):
     def repetition(self) -> Repetition | None:
         """How the coordinates repeat, if their number is symbolic."""
         return None
+
+    @property
+    def has_components(self) -> bool:
+        """Not so where vectors and matrices are kept whole."""
+        return True
 
     def with_fixed_size(self, model: "Model") -> tuple["Model", Point]:
         """A member of the smallest size worth checking, and the values that this gives to the sizes."""
@@ -112,6 +118,7 @@ class Model:
 
     `wording` gives a formula of the declaration, or an abbreviation's, as it was written with the names of `where`.
     `covariates` are those constants of the space that have a value in each row of data.
+    `in_matrices` is the same family with its arrays kept whole, and `by_components` leads back, with further settings.
     """
 
     source: Source
@@ -123,6 +130,17 @@ class Model:
     claims: Mapping[str, Mapping[Index, sp.Expr]] = field(default_factory=dict)
     wording: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict, compare=False)
     covariates: tuple[sp.Symbol, ...] = ()
+    in_matrices: "Model | None" = field(default=None, compare=False)
+    by_components: Callable[[Mapping[str, Any]], "Model"] | None = field(default=None, compare=False)
+
+    @property
+    def is_deferred(self) -> bool:
+        """Whether it has components that were not read, since that takes long and a scalar curvature needs none."""
+        size = getattr(self.source, "size", None) if self.by_components else None
+        return bool(size is not None and size.is_Integer and size <= limits.MATRIX_SIZE)
+
+    def written_out(self) -> "Model":
+        return replace(self.by_components({}), name=self.name) if self.by_components and self.is_deferred else self
 
     @cached_property
     def declaration(self) -> Declaration:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import sympy as sp
 from symgeo.core.errors import InputError
 from symgeo.families.claims import read_claims
 from symgeo.families.model import Model
+from symgeo.families.reading import limits
 from symgeo.families.reading.context import ROLES, Context
 from symgeo.families.reading.document import read_document
 from symgeo.families.reading.nodes import Node
@@ -19,6 +21,9 @@ from symgeo.families.reading.shelf import recipe_path
 from symgeo.families.sources import SOURCES
 
 FORMAT = 1
+# The minors of a larger matrix take longer to write out than its curvature takes to derive.
+MOST_READ_AT_ONCE = 5
+Own = Mapping[str, sp.Basic] | None
 _TEXTS = ("name", "description", "reference")
 _FURTHER = list(dict.fromkeys(key for *_, source in SOURCES.values() for key in source.further_keys))
 _KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "assume", "expect", *_TEXTS, "format"]))
@@ -38,12 +43,47 @@ def read_recipe(name: str | os.PathLike[str], settings: Mapping[str, Any]) -> Mo
 
 
 def read_model(root: Node, settings: Mapping[str, Any], own: Mapping[str, sp.Basic] | None = None) -> Model:
+    """A density with a symmetric matrix is read with its arrays kept whole too, where that leads somewhere."""
+    by_components = partial(_by_components, root, settings, own)
+    size = _matrix_size(root, settings, own)
+    if size is None or size == 1:
+        return _read(root, settings, own)
+    try:
+        whole = replace(_read(root, settings, own, whole=True), by_components=by_components)
+    except InputError:
+        if size.is_Symbol or size > limits.MATRIX_SIZE:
+            raise
+        return _read(root, settings, own)
+    if size.is_Symbol or size > MOST_READ_AT_ONCE:
+        return replace(whole, by_components=partial(by_components, in_matrices=None if size.is_Symbol else whole))
+    return by_components({}, whole)
+
+
+def _by_components(
+    root: Node, settings: Mapping[str, Any], own: Own, more: Mapping[str, Any], in_matrices: Model | None = None
+) -> Model:
+    return replace(_read(root, {**settings, **more}, own), in_matrices=in_matrices)
+
+
+def _matrix_size(root: Node, settings: Mapping[str, Any], own: Own) -> sp.Expr | None:
+    """That of a symmetric matrix which the source can keep whole. A faulty recipe is left to the ordinary reading."""
+    fields = root.fields("a recipe", _KEYS, _SYNONYMS)
+    with suppress(InputError, RecursionError):
+        context = Context(fields, settings, own or {}, read_recipe, whole=True)
+        for name in context.symmetric_matrices():
+            size = sp.S(context[name].rows)
+            if "density" in fields or ("family" in fields and size.is_Symbol):
+                return size
+    return None
+
+
+def _read(root: Node, settings: Mapping[str, Any], own: Own, whole: bool = False) -> Model:
     fields = root.fields("a recipe", _KEYS, _SYNONYMS)
     if "format" in fields and fields["format"].text("`format`") != str(FORMAT):
         raise fields["format"].error(f"this release reads recipes of format {FORMAT}; upgrade symgeo")
     source = _source_key(root, fields)
     try:
-        context = Context(fields, settings, own or {}, read_recipe)
+        context = Context(fields, settings, own or {}, read_recipe, whole)
         with fields[source].blamed():
             model = next(kind for kind in SOURCES[source] if kind.chosen_by(context)).read(context)
         texts: dict[str, Any] = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}

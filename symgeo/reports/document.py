@@ -67,7 +67,7 @@ def chapter_of_report(report: Report, typeset: bool) -> Chapter:
         main[name] = _quantity(name, equations, report, labels)
     if "metric" in tensors and report.point is None:
         main |= _line_element(tensors["metric"], labels, typeset)
-    order = ["metric", "line_element", *QUANTITIES]
+    order = ["notation", "metric", "line_element", *QUANTITIES]
     given = {section.key: section for section in report.sections if section.key in order}
     main |= given
     main = {key: main[key] for key in (order if given else ["metric", "line_element", *main]) if key in main}

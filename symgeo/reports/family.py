@@ -1,6 +1,7 @@
 """The opening of a report: the family as it was declared, whatever its source."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import sympy as sp
 
@@ -12,6 +13,7 @@ from symgeo.families.model import Model
 from symgeo.reports.abbreviation import size
 from symgeo.reports.components import with_named_dummies
 from symgeo.reports.labels import free_letters, index_letters
+from symgeo.reports.matrix_spelling import Spelling
 from symgeo.reports.section import Equation, Item, Section, Sentence, listing
 
 # In characters, about eight lines.
@@ -37,6 +39,8 @@ def family_section(model: Model, numbered: bool) -> Section:
 
 def _declared(model: Model) -> Iterator[Item]:
     declaration = model.source.stated(model)
+    if isinstance(declaration, Density) and not model.source.has_components:
+        declaration = replace(declaration, formula=Spelling().formula(declaration.formula))
     worded = [model.wording.get(formula, formula) for formula in declaration.formulas]
     names = {name: model.wording.get(value, value) for name, value in model.abbreviations}
     where = _used(names, worded)
@@ -46,7 +50,7 @@ def _declared(model: Model) -> Iterator[Item]:
     yield from _statement(declaration, model)
     if where:
         yield listing("where ", (sp.Eq(name, value, evaluate=False) for name, value in where.items()))
-    if isinstance(declaration, Density):
+    if isinstance(declaration, Density) and model.source.has_components:
         yield _ranges("Support: ", declaration.variables)
     for phrase in model.source.remarks(model):
         yield Sentence(*(part if isinstance(part, str) else with_named_dummies(part, model.names) for part in phrase))

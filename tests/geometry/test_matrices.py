@@ -5,11 +5,12 @@ import sympy as sp
 
 import symgeo
 from symgeo.algebra import Field
+from symgeo.core.formula import Conditional
 from symgeo.core.space import Domain, Space
 from symgeo.families.densities.elliptical import Elliptical, EllipticalMoments
 from symgeo.geometry.matrices.calculus import Calculus
 from symgeo.geometry.matrices.forms import MATRIX, VECTOR, Letter
-from symgeo.geometry.matrices.geometry import MatrixGeometry
+from symgeo.geometry.matrices.geometry import MatrixGeometry, MatrixStructure
 
 N = sp.Symbol("N", positive=True, integer=True)
 q, nu = sp.symbols("q nu", positive=True)
@@ -21,7 +22,11 @@ def curvature(profile, shape):
     field = Field(Space({}, {N: Domain(sp.S.One, integer=True), nu: Domain(sp.S.Zero), alpha: Domain()}))
     calculus = Calculus(field(N), {}, (MU, S))
     moments = EllipticalMoments(Elliptical(profile, q, shape, MU), calculus)
-    return MatrixGeometry(calculus, moments.metric(), moments.cubic()).scalar_curvature(field(alpha)).to_sympy()
+    return (
+        MatrixGeometry(MatrixStructure(calculus, Conditional(moments.metric()), lambda: Conditional(moments.cubic())))
+        .scalar_curvature(field(alpha))
+        .to_sympy()
+    )
 
 
 @pytest.mark.parametrize("shape", [S, S.inverse])

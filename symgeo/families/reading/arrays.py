@@ -17,11 +17,15 @@ Maker = Callable[[str, Domain], sp.Symbol]
 
 @dataclass(frozen=True)
 class Declared:
-    """What a name means in a formula, the symbols behind it, and the inequalities that bind them."""
+    """What a name means in a formula, the symbols behind it, and the inequalities that bind them.
+
+    A matrix that is kept whole has one symbol, and says whether it `is_definite`.
+    """
 
     value: Value
     domains: dict[sp.Symbol | sp.IndexedBase, Domain]
     assume: tuple[sp.Rel, ...] = ()
+    is_definite: bool = False
 
 
 def entry_name(name: str, *indices: int) -> str:

@@ -31,7 +31,8 @@ ROLES = {
 class Context(Mapping[str, Value]):
     """`own` holds the SymPy objects that a Python caller declared, which results must be written in.
 
-    `read_recipe` reads another recipe that this one names, with some settings.
+    `read_recipe` reads another recipe that this one names, with some settings. With `whole`, no vector or symmetric
+    matrix is written out in entries.
     """
 
     def __init__(
@@ -40,8 +41,9 @@ class Context(Mapping[str, Value]):
         settings: Mapping[str, Any],
         own: Mapping[str, sp.Basic],
         read_recipe: Callable[..., Any] | None = None,
+        whole: bool = False,
     ) -> None:
-        self.fields, self.read_recipe = fields, read_recipe
+        self.fields, self.read_recipe, self.whole = fields, read_recipe, whole
         self._declarations: dict[str, Declaration] = {}
         self._abbreviations: dict[str, Node] = {}
         self._declared: dict[str, Declared] = {}
@@ -105,7 +107,9 @@ class Context(Mapping[str, Value]):
             self._used.setdefault(name, set()).add(self._values[name])
         else:
             with node.blamed():
-                self._declared[name] = self._declarations[name].read(lambda given: linear.scalar(self._read(given)))
+                self._declared[name] = self._declarations[name].read(
+                    lambda given: linear.scalar(self._read(given)), self.whole
+                )
             self._values[name] = self._declared[name].value
 
     def within(self, bound: Mapping[str, Value]) -> "Context":
@@ -149,6 +153,13 @@ class Context(Mapping[str, Value]):
         for name in names:
             self[name]
         return [self._declared[name] for name in names]
+
+    def symmetric_matrices(self) -> list[str]:
+        names = []
+        for name, declaration in self._declarations.items():
+            with declaration.node.blamed():
+                names += [name] * declaration.is_symmetric_matrix
+        return names
 
     def domains(self, role: str) -> dict[Any, Domain]:
         return {symbol: domain for declared in self.declared(role) for symbol, domain in declared.domains.items()}

@@ -11,7 +11,7 @@ from symgeo.core.space import Domain
 from symgeo.families.reading import arrays
 from symgeo.families.reading.arrays import Declared
 from symgeo.families.reading.domains import Reader, assumed_domain, assumptions, read_domain
-from symgeo.families.reading.linear import PLACE, LongVector
+from symgeo.families.reading.linear import PLACE, LongVector, size
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.syntax import split_at_commas
 from symgeo.families.reading.values import exact_value
@@ -42,14 +42,21 @@ class Declaration:
     own: sp.Basic | None
     setting: Any
 
-    def read(self, read: Reader) -> Declared:
+    @property
+    def is_symmetric_matrix(self) -> bool:
+        given = self._domain_and_value()[0]
+        found = _ARRAY.fullmatch(given) if isinstance(given, str) else None
+        return bool(found and found[1].lower() in ("spd", "symmetric"))
+
+    def read(self, read: Reader, whole: bool = False) -> Declared:
+        """With `whole`, vectors and symmetric matrices are not written out in entries, whatever their size."""
         given, value = self._domain_and_value()
         if isinstance(self.own, sp.MatrixSymbol | sp.IndexedBase) or (
             isinstance(given, str) and _ARRAY.fullmatch(given)
         ):
             if value is not None:
                 raise InputError(f"{self.name} is an array and cannot be set; fix it in a sub-family instead")
-            return self._array(given, read)
+            return self._array(given, read, whole)
         if isinstance(given, str) and given.casefold() == "spin":
             bit = self._symbol(self.name, _BIT)
             return Declared(2 * bit - 1, {bit: _BIT})
@@ -93,10 +100,14 @@ class Declaration:
     def _symbol(name: str, domain: Domain) -> sp.Symbol:
         return sp.Symbol(name, **assumptions(domain))
 
-    def _array(self, given: Any, read: Reader) -> Declared:
+    def _array(self, given: Any, read: Reader, whole: bool) -> Declared:
         kind, sizes, domain = self._shape(given, read)
         name, make, as_bounds = self.name, self._symbol, self.role == "variables"
-        if kind == "vector" and sizes[0].is_Symbol:
+        if whole and kind in ("spd", "symmetric"):
+            rows = sizes[0] if sizes[0].is_Symbol else size(sizes[0])
+            matrix = sp.MatrixSymbol(name, rows, rows)
+            return Declared(matrix, {sp.Symbol(name, real=True): Domain()}, is_definite=kind == "spd")
+        if kind == "vector" and (sizes[0].is_Symbol or (whole and size(sizes[0]))):
             base = sp.IndexedBase(make(name, domain), **assumptions(domain))
             return Declared(LongVector(base[PLACE], sizes[0]), {base: domain})
         if kind == "simplex":

@@ -8,6 +8,7 @@ from symgeo.core.errors import InputError
 from symgeo.core.functions import NAMES, entry_named, entry_of
 from symgeo.core.functions.entry import LARGEST_ORDER
 from symgeo.families.reading import limits
+from symgeo.families.reading.abstract import multigamma
 
 CONSTANTS = {
     "e": sp.E,
@@ -27,6 +28,8 @@ def constant(name: str) -> sp.Basic | None:
 
 
 def _multigamma(a: sp.Expr, size: sp.Expr) -> sp.Expr:
+    if size.is_Symbol and size.is_integer:
+        return multigamma(a, size)
     if not (size.is_Integer and 0 < size <= limits.ARRAY_ENTRIES):
         raise InputError(f"the second argument of multigamma is a size, not {size}")
     return sp.pi ** (size * (size - 1) / 4) * sp.Mul(*(sp.gamma(a - sp.Rational(j, 2)) for j in range(size)))

@@ -1,4 +1,4 @@
-"""Arithmetic on the values of a formula: scalars, matrices, and vectors whose length is a symbol."""
+"""Arithmetic on the values of a formula: scalars, matrices, and those whose size is a symbol."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,8 @@ from typing import Any
 import sympy as sp
 
 from symgeo.core.errors import InputError
-from symgeo.families.reading import limits
+from symgeo.families.reading import abstract, limits
+from symgeo.families.reading.abstract import is_abstract
 
 Value = Any
 PLACE = sp.Dummy("i", integer=True)
@@ -27,7 +28,7 @@ class Periodic(sp.ImmutableDenseMatrix):
 
 
 def is_array(value: Value) -> bool:
-    return isinstance(value, sp.MatrixBase | LongVector)
+    return isinstance(value, sp.MatrixBase | sp.MatrixExpr | LongVector)
 
 
 def scalar(value: Value) -> sp.Expr:
@@ -40,8 +41,21 @@ def scalar(value: Value) -> sp.Expr:
 
 def matrix(value: Value) -> sp.ImmutableMatrix:
     if isinstance(value, LongVector):
-        raise InputError(f"this needs a fixed size; give {value.length} a value, as in --set {value.length}=3")
+        raise abstract.needs_entries(value.length)
+    if is_abstract(value):
+        raise abstract.needs_entries(abstract.size_of(value))
     return value if isinstance(value, sp.MatrixBase) else sp.ImmutableMatrix([scalar(value)])
+
+
+def as_abstract(value: Value) -> sp.MatrixExpr:
+    if isinstance(value, LongVector):
+        column = abstract.column(value.entry, PLACE, value.length)
+        return abstract.transpose(column) if value.row else column
+    if is_abstract(value):
+        return value
+    if matrix(value) != matrix(value)[0] * sp.eye(*matrix(value).shape) or not matrix(value).is_square:
+        raise InputError(f"{_described(value)}, given by its entries, cannot meet a matrix that is kept whole")
+    return abstract.scaled(value[0], sp.Identity(value.rows))
 
 
 def add(terms: Sequence[Value]) -> Value:
@@ -50,6 +64,8 @@ def add(terms: Sequence[Value]) -> Value:
         return sp.ImmutableMatrix([total]) if all(map(is_array, terms)) and terms else total
     if len(set(map(_described, terms))) > 1:
         raise InputError(f"cannot add {' and '.join(dict.fromkeys(map(_described, terms)))}")
+    if any(map(is_abstract, terms)):
+        return abstract.add(list(map(as_abstract, terms)))
     if isinstance(terms[0], LongVector):
         return replace(terms[0], entry=sp.Add(*(term.entry for term in terms)))
     return sp.ImmutableMatrix(*terms[0].shape, [sp.Add(*entries) for entries in zip(*terms)])
@@ -73,6 +89,8 @@ def multiply(factors: Sequence[Value]) -> Value:
 def _matrix_product(left: Value, right: Value) -> Value:
     if isinstance(left, LongVector) and isinstance(right, LongVector) and left.row and not right.row:
         return dot(left, right)
+    if all(isinstance(side, LongVector) for side in (left, right)) or is_abstract(left) or is_abstract(right):
+        return _abstract_product(left, right)
     left, right = matrix(left), matrix(right)
     if _is_single(left) or _is_single(right):
         single, other = (left, right) if _is_single(left) else (right, left)
@@ -81,6 +99,16 @@ def _matrix_product(left: Value, right: Value) -> Value:
         raise InputError(f"cannot multiply {_described(left)} by {_described(right)}; is a transpose missing?")
     entries = [dot(left.row(i), right.col(j)) for i in range(left.rows) for j in range(right.cols)]
     return entries[0] if len(entries) == 1 else sp.ImmutableMatrix(left.rows, right.cols, entries)
+
+
+def _abstract_product(left: Value, right: Value) -> Value:
+    first, second = as_abstract(left), as_abstract(right)
+    if first.cols != second.rows:
+        raise InputError(f"cannot multiply {_described(left)} by {_described(right)}; is a transpose missing?")
+    for one, other in ((first, right), (second, left)):
+        if (factor := abstract.multiple_of_identity(one)) is not None:
+            return multiply([factor, other])
+    return abstract.product(first, second)
 
 
 def power(base: Value, exponent: sp.Expr) -> Value:
@@ -96,6 +124,8 @@ def power(base: Value, exponent: sp.Expr) -> Value:
 def entrywise(function: Callable[[sp.Expr], sp.Expr], array: Value) -> Value:
     if isinstance(array, LongVector):
         return replace(array, entry=function(array.entry))
+    if is_abstract(array):
+        return abstract.entrywise(function, array)
     return sp.ImmutableMatrix(*array.shape, [function(entry) for entry in array])
 
 
@@ -116,10 +146,18 @@ def entry(array: Value, indices: Sequence[sp.Expr]) -> sp.Expr:
 
 
 def transpose(value: Value) -> Value:
+    if is_abstract(value):
+        return abstract.transpose(value)
     return replace(value, row=not value.row) if isinstance(value, LongVector) else matrix(value).T
 
 
+def trace(value: Value) -> sp.Expr:
+    return abstract.trace(value) if is_abstract(value) else _square(value).trace()
+
+
 def determinant(value: Value) -> sp.Expr:
+    if is_abstract(value):
+        return abstract.determinant(value)
     square = _square(value)
     if all(entry.is_Symbol or entry.is_Rational for entry in square):
         domain_matrix = square.to_DM()
@@ -127,7 +165,9 @@ def determinant(value: Value) -> sp.Expr:
     return square.det(method="laplace")
 
 
-def inverse(value: Value) -> sp.ImmutableMatrix:
+def inverse(value: Value) -> Value:
+    if is_abstract(value):
+        return abstract.inverse(value)
     square = _square(value)
     if (whole := determinant(square)) == 0:
         raise InputError("the matrix has no inverse")
@@ -141,6 +181,9 @@ def inverse(value: Value) -> sp.ImmutableMatrix:
 def dot(left: Value, right: Value) -> sp.Expr:
     if isinstance(left, LongVector) and isinstance(right, LongVector) and left.length == right.length:
         return total(replace(left, entry=left.entry * right.entry))
+    if is_abstract(left) or is_abstract(right):
+        left, right = (abstract.transpose(v) if v.rows == 1 else v for v in map(as_abstract, (left, right)))
+        return trace(product) if is_array(product := _abstract_product(transpose(left), right)) else product
     if len(matrix(left)) != len(matrix(right)):
         raise InputError(f"{_described(left)} and {_described(right)} differ in length")
     return sp.Add(*(a * b for a, b in zip(matrix(left), matrix(right))))
@@ -163,6 +206,8 @@ def size(value: Value, most: int = limits.ARRAY_ENTRIES) -> int:
 
 
 def _square(value: Value) -> sp.ImmutableMatrix:
+    if is_abstract(value):
+        return abstract.square(value)
     square = matrix(value)
     if not square.is_square:
         raise InputError(f"{_described(square)} is not square")
@@ -176,11 +221,17 @@ def _is_single(value: Value) -> bool:
 
 
 def _described(value: Value) -> str:
+    if is_abstract(value):
+        return abstract.described(value)
     if isinstance(value, LongVector):
         return f"a {'row' if value.row else 'vector'} of length {value.length}"
     if isinstance(value, sp.MatrixBase):
         return f"a vector of length {value.rows}" if value.cols == 1 else f"a {value.rows}×{value.cols} matrix"
     return "a number" if isinstance(value, sp.Expr) else "a list" if isinstance(value, tuple) else "a comparison"
+
+
+def _identity(count: Value) -> Value:
+    return sp.Identity(count) if scalar(count).is_Symbol else sp.ImmutableMatrix(sp.eye(size(count)))
 
 
 def _diagonal(*entries: Value) -> sp.ImmutableMatrix:
@@ -191,10 +242,10 @@ def _diagonal(*entries: Value) -> sp.ImmutableMatrix:
 
 ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(["det", "Determinant"], determinant),
-    **dict.fromkeys(["trace", "tr", "Trace"], lambda value: _square(value).trace()),
+    **dict.fromkeys(["trace", "tr", "Trace"], trace),
     **dict.fromkeys(["transpose", "Transpose"], transpose),
     **dict.fromkeys(["inv", "inverse", "Inverse"], inverse),
-    **dict.fromkeys(["eye", "Identity"], lambda count: sp.ImmutableMatrix(sp.eye(size(count)))),
+    **dict.fromkeys(["eye", "Identity"], _identity),
     "ones": lambda count: sp.ImmutableMatrix([1] * size(count)),
     "Matrix": matrix,
     "diag": _diagonal,

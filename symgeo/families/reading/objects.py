@@ -19,7 +19,7 @@ _ON_ARRAYS: dict[type, Callable[..., Value]] = {
     sp.Inverse: linear.power,
     sp.Transpose: linear.transpose,
     sp.Determinant: linear.determinant,
-    sp.Trace: linear.ARRAY_FUNCTIONS["trace"],
+    sp.Trace: lambda value: linear.trace(value) if linear.is_array(value) else value,
     sp.Identity: linear.ARRAY_FUNCTIONS["eye"],
 }
 
@@ -66,6 +66,8 @@ def _with_arrays(expr: sp.Basic, names: Mapping[str, Value], bound: Mapping[sp.S
         return _over_range(expr, names, bound)
     if isinstance(expr, sp.Indexed | MatrixElement):
         array, *indices = map(inner, expr.args)
+        if not linear.is_array(array) and indices == [0, 0]:
+            return array
         if isinstance(array, LongVector):
             return linear.entry(array, indices[:1])
         # SymPy counts from 0.

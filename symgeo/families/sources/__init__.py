@@ -6,6 +6,7 @@ from symgeo.families.sources.density import DensitySource
 from symgeo.families.sources.divergence import DivergenceSource
 from symgeo.families.sources.hamiltonian import HamiltonianSource
 from symgeo.families.sources.law import LawSource
+from symgeo.families.sources.matrices import MatrixSource
 from symgeo.families.sources.metric import MetricSource
 from symgeo.families.sources.potential import PotentialSource
 from symgeo.families.sources.probabilities import ProbabilitiesSource
@@ -15,7 +16,7 @@ from symgeo.families.sources.regression import RegressionSource
 from symgeo.families.sources.transfer_matrix import TransferMatrixSource
 
 SOURCES: dict[str, list[type[Source]]] = {
-    "density": [LawSource, CopiesSource, DensitySource],
+    "density": [MatrixSource, LawSource, CopiesSource, DensitySource],
     "cdf": [LawSource],
     "survival": [LawSource],
     "hazard": [LawSource],

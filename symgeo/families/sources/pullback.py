@@ -21,6 +21,7 @@ from symgeo.families.reading.arrays import entries_named
 from symgeo.families.reading.context import Context
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.spelling import did_you_mean
+from symgeo.families.sources.matrices import MatrixSource
 from symgeo.geometry.copies.labels import refusal
 from symgeo.geometry.structure import DualCoordinates, Structure
 from symgeo.geometry.tensor import Tensor
@@ -41,6 +42,13 @@ class PullbackSource(Source):
     def read(cls, context: Context) -> Model:
         node = context.field("family")
         ambient = node.value if isinstance(node.value, Model) else _ambient(node, context)
+        ambient = ambient.written_out()
+        if isinstance(ambient.source, MatrixSource) and ambient.source.size.is_Symbol:
+            return ambient.source.sub_family(ambient, context)
+        if context.whole or not ambient.source.has_components:
+            raise InputError(
+                f"new coordinates need matrices of one symbolic size, or of at most {limits.MATRIX_SIZE} rows"
+            )
         old = {symbol.name: symbol for symbol in ambient.space.coordinates}
         constants = {symbol.name: symbol for symbol in ambient.space.constants if symbol.name not in context}
         images: dict[sp.Symbol, sp.Expr] = {}

@@ -30,15 +30,16 @@ class Calculus:
         pairs = ((letter._replace(slot=first), letter._replace(slot=second)) for letter in self.parameters)
         return self.zero.like((((a,), (b,)) if a.rank == SCALAR else ((a, b),), self.size.field.one) for a, b in pairs)
 
-    def derivative(self, form: Form, slot: str) -> Form:
-        def change(letter: Letter) -> Iterator[tuple[Word, int]]:
-            if not letter.slot and letter._replace(power=1) in self.arrays:
-                step = letter._replace(slot=slot, power=1)
-                yield ((letter, step, letter), -1) if letter.rank == MATRIX and letter.power < 0 else ((step,), 1)
+    def change(self, letter: Letter, slot: str) -> Iterator[tuple[Word, int]]:
+        """The derivative of one letter, as words with their signs."""
+        if not letter.slot and letter._replace(power=1) in self.arrays:
+            step = letter._replace(slot=slot, power=1)
+            yield ((letter, step, letter), -1) if letter.rank == MATRIX and letter.power < 0 else ((step,), 1)
 
+    def derivative(self, form: Form, slot: str) -> Form:
         by_scalars = (
             ((*term, (Letter(name, SCALAR, slot),)), coefficient.diff(symbol))
             for term, coefficient in form.terms.items()
             for name, symbol in self.scalars.items()
         )
-        return form.varied(change) + form.like(by_scalars)
+        return form.varied(lambda letter: self.change(letter, slot)) + form.like(by_scalars)

@@ -6,6 +6,7 @@ each parameter. Every index operation is then `contracted`, by the completeness 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from symgeo.algebra import Element
@@ -39,10 +40,8 @@ class Form:
         self.size, self.field = size, size.field
         groups: dict[Term, list[Element]] = {}
         for words, coefficient in terms:
-            canonical = list(map(_canonical, words))
-            groups.setdefault(tuple(sorted(filter(None, canonical))), []).append(
-                coefficient * size ** canonical.count(())
-            )
+            spelled = list(map(canonical, words))
+            groups.setdefault(tuple(sorted(filter(None, spelled))), []).append(coefficient * size ** spelled.count(()))
         totals = {term: self.field.sum(coefficients) for term, coefficients in groups.items()}
         self.terms = {term: coefficient for term, coefficient in totals.items() if coefficient}
 
@@ -88,6 +87,21 @@ class Form:
             for new, factor in change(letter)
         )
 
+    def substituted(self, image: Callable[[Letter], Iterable[tuple[Word, list[Word], Element]]]) -> "Form":
+        """Every letter gives way to a sum. Each term of it has letters for that place, further factors and a weight."""
+        total = self.like([])
+        for term, coefficient in self.terms.items():
+            whole = self.of() * coefficient
+            for word in term:
+                terms = []
+                for choice in product(*(list(image(letter)) for letter in word)):
+                    inside, beside, weights = zip(*choice)
+                    place = [] if word[0].rank == SCALAR else [sum(inside, ())]
+                    terms.append(([*place, *(w for words in beside for w in words)], self.field.product(weights)))
+                whole *= self.like(terms)
+            total += whole
+        return total
+
     def contracted(self, first: str, second: str) -> "Form":
         """The sum over an orthonormal basis, put into both slots."""
         return self.like(
@@ -97,7 +111,7 @@ class Form:
         )
 
 
-def _canonical(word: Word) -> Word:
+def canonical(word: Word) -> Word:
     """The least of the spellings that transposing and turning a trace give, with A A⁻¹ cancelled."""
     letters: list[Letter] = []
     for letter in word:

@@ -3,7 +3,8 @@
 Each tensor has its lower slots X, Y, Z in the order of its docstring, and C for its upper one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import product
@@ -11,16 +12,33 @@ from itertools import product
 from symgeo.algebra import Element
 from symgeo.algebra.linear import row_reduce
 from symgeo.core.errors import MathError
+from symgeo.core.formula import Conditional, Conditions
 from symgeo.geometry.matrices.calculus import Calculus
 from symgeo.geometry.matrices.forms import MATRIX, Form, Term, Word
 
 
-class MatrixGeometry:
-    """`metric` is g(X, Y), and `cubic` is T(X, Y, Z)."""
+@dataclass(frozen=True)
+class MatrixStructure:
+    """`metric` is g(X, Y). `cubic` gives T(X, Y, Z), and `route` says in a sentence how they are derived."""
 
-    def __init__(self, calculus: Calculus, metric: Form, cubic: Form) -> None:
-        self.calculus, self.metric, self.cubic = calculus, metric, cubic
+    calculus: Calculus
+    metric: Conditional[Form]
+    cubic: Callable[[], Conditional[Form]]
+    route: str = ""
+
+
+class MatrixGeometry:
+    def __init__(self, structure: MatrixStructure) -> None:
+        self.structure, self.calculus, self.metric = structure, structure.calculus, structure.metric.value
+        self.field, self._cubic = self.metric.field, cache(structure.cubic)
         self.connection, self.riemann = cache(self._connection), cache(self._riemann)
+
+    @property
+    def cubic(self) -> Form:
+        return self._cubic().value
+
+    def conditions(self, with_cubic: bool) -> Conditions:
+        return (self._cubic() if with_cubic else self.structure.metric).conditions
 
     @cached_property
     def inverse_metric(self) -> Form:
@@ -40,13 +58,15 @@ class MatrixGeometry:
         """Those of g itself, and every product of two factors that hold one slot each."""
         duals = [tuple(map(_dual, term)) for term in self.metric.renamed({"X": "C", "Y": "D"}).terms]
         halves = [{word for term in duals for word in term if _slots(word) == {slot}} for slot in "CD"]
-        yield from dict.fromkeys([*duals, *product(*map(sorted, halves))])
+        terms = [*duals, *product(*map(sorted, halves))]
+        yield from dict.fromkeys(tuple(sorted(term)) for term in terms)
 
     def _connection(self, alpha: Element) -> Form:
         """Γ(C; X, Y), by Koszul's formula for constant fields."""
         slope = self.calculus.derivative(self.metric, "Z")
         koszul = slope.renamed({"X": "Z", "Z": "X"}) + slope.renamed({"Y": "Z", "Z": "Y"}) - slope
-        return (self.inverse_metric * (koszul - self.cubic * alpha)).contracted("D", "Z") * Fraction(1, 2)
+        lowered = koszul - self.cubic * alpha if alpha else koszul
+        return (self.inverse_metric * lowered).contracted("D", "Z") * Fraction(1, 2)
 
     def _riemann(self, alpha: Element) -> Form:
         """R(C; Z, X, Y) = C(∇_X ∇_Y Z − ∇_Y ∇_X Z)."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from symgeo.core.errors import MathError
 from symgeo.families.model import Model
+from symgeo.families.sources.matrices import MatrixSource
 from symgeo.integrals.explanation import explaining
 from symgeo.reports.section import Section, Sentence
 
@@ -12,7 +13,8 @@ from symgeo.reports.section import Section, Sentence
 def explanation_section(model: Model, with_cubic: bool) -> Section:
     """The derivation is run again, since one that is finished no longer says how it went."""
     with explaining() as accounts:
-        structure = model.structure()
+        source = model.source
+        structure = source.forms(model) if isinstance(source, MatrixSource) else model.structure()
         if with_cubic and structure.cubic:
             with suppress(MathError):
                 structure.cubic()

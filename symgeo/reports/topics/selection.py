@@ -7,10 +7,12 @@ from symgeo.core.progress import stage
 from symgeo.core.quantities import QUANTITIES, STANDARD, TOPICS
 from symgeo.families.derivation import Derivation
 from symgeo.geometry.duality import dual_coordinates
+from symgeo.geometry.matrices.notation import MatrixFormula
 from symgeo.reports.report import Report
 from symgeo.reports.section import Section, Sentence
 from symgeo.reports.topics.copies import line_element_section, tensor_section
 from symgeo.reports.topics.duality import dual_section
+from symgeo.reports.topics.forms import form_line_element, form_section, notation_section
 from symgeo.reports.topics.matrices import matrix_line_element
 from symgeo.reports.topics.recognition import recognition_section
 from symgeo.reports.topics.singular import singular_section
@@ -30,7 +32,8 @@ ONE_ROW = Section(
 
 def is_section(derivation: Derivation, name: str) -> bool:
     """Whether a report gets this as a section, and not as a formula."""
-    return name in TOPICS or bool(derivation.repetition and QUANTITIES[name].indices)
+    has_arrays = derivation.model.source.has_components and not derivation.repetition
+    return name in TOPICS or bool(not has_arrays and QUANTITIES[name].indices)
 
 
 def sections(derivation: Derivation, only: Sequence[str] | None, report: Report) -> Iterator[Section]:
@@ -38,6 +41,11 @@ def sections(derivation: Derivation, only: Sequence[str] | None, report: Report)
         yield ONE_ROW
         return
     names = [*STANDARD, "singular_locus", "recognition"] if only is None else only
+    has_components = derivation.model.source.has_components
+    if not has_components and any(name in QUANTITIES and is_section(derivation, name) for name in names):
+        yield notation_section(derivation.notation, names)
+    if not has_components and only is None:
+        names = [name for name in names if name != "recognition"]
     for name in names:
         if (
             name in QUANTITIES
@@ -45,7 +53,7 @@ def sections(derivation: Derivation, only: Sequence[str] | None, report: Report)
             and not (report.missing and QUANTITIES[name].needs_cubic)
         ):
             yield from _in_index_notation(derivation, name, report)
-    if "metric" in names and report.point is None and not derivation.repetition:
+    if "metric" in names and report.point is None and has_components and not derivation.repetition:
         yield from matrix_line_element(derivation.geometry)
     if "singular_locus" in names and (only is not None or report.point is None):
         with stage("singular locus"):
@@ -60,9 +68,14 @@ def sections(derivation: Derivation, only: Sequence[str] | None, report: Report)
 
 def _in_index_notation(derivation: Derivation, name: str, report: Report) -> Iterator[Section]:
     formula = _as_reported(derivation, derivation.formula(name, report.alpha), report)
+    alpha = derivation.model.alpha if report.alpha is None else report.alpha
+    if isinstance(formula, MatrixFormula):
+        if name == "metric":
+            yield form_line_element(derivation.notation, formula, derivation.model)
+        yield form_section(derivation.notation, name, formula, alpha, derivation.model)
+        return
     if name == "metric" and report.point is None:
         yield line_element_section(derivation.copies)
-    alpha = derivation.model.alpha if report.alpha is None else report.alpha
     yield tensor_section(derivation.copies, name, formula, alpha, derivation.model)
 
 

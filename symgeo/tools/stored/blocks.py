@@ -18,6 +18,7 @@ class Blocks:
     def __init__(self, result: Mapping[str, Any], coordinates: Sequence[sp.Symbol], taken: set[str]) -> None:
         self._coordinates, self._names = coordinates, [coordinate.name for coordinate in coordinates]
         tensors = {name: value for name, value in result["quantities"].items() if isinstance(value, dict)}
+        tensors = {name: value for name, value in tensors.items() if "shapes" not in value}
         seen = dict(enumerate(result.get("line_element", {}).get("indices", ())))
         for name, tensor in tensors.items():
             for component in tensor["components"]:

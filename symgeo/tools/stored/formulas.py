@@ -22,6 +22,7 @@ CONSTANTS = {"pi": sp.pi, "I": sp.I, "E": sp.E, "oo": sp.oo, "True": sp.true, "F
 }
 _BINDERS = {"Integral": (sp.Integral, "real"), "Sum": (sp.Sum, "integer"), "Product": (sp.Product, "integer")}
 _STRUCTURES = {name: getattr(sp, name) for name in ("Eq", "Ne", "And", "Or", "Not", "ITE", "Piecewise", "Derivative")}
+_STRUCTURES |= {name: getattr(sp, name) for name in ("Trace", "Transpose", "Inverse", "Identity")}
 
 
 class Formulas:
@@ -30,6 +31,9 @@ class Formulas:
     def __init__(self, names: Mapping[str, Any], other: Callable[[str], sp.Expr], undefined: Collection[str]) -> None:
         self.names, self._other, self._undefined = dict(names), other, undefined
         self._texts: dict[str, sp.Expr] = {}
+
+    def with_names(self, names: Mapping[str, Any]) -> "Formulas":
+        return Formulas({**self.names, **names}, self._other, self._undefined)
 
     def with_definitions(self, where: Any) -> "Formulas":
         if not where:

@@ -83,11 +83,26 @@ def _quantities(data: Mapping[str, Any], symbols: dict[str, sp.Symbol]) -> dict[
     quantities = {}
     for name, stored in data["quantities"].items():
         with _reading(name):
-            if isinstance(stored, dict):
+            if isinstance(stored, dict) and "shapes" in stored:
+                quantities[name] = _in_matrix_notation(stored, formulas)
+            elif isinstance(stored, dict):
                 quantities[name] = blocks.tensor(name, stored, formulas)
             else:
                 quantities[name] = _tensor(name, stored, len(data["coordinates"]), formulas)
     return quantities
+
+
+def _in_matrix_notation(stored: Mapping[str, Any], formulas: Formulas) -> Any:
+    shapes = {name: [formulas.read(str(size)) for size in shape] for name, shape in stored["shapes"].items()}
+    symbols = {name: sp.MatrixSymbol(name, *shape) if shape else _real(name) for name, shape in shapes.items()}
+    formulas, parts = formulas.with_names(symbols).with_definitions(stored.get("where")), []
+    for component in stored["components"]:
+        value = formulas.read(component["value"])
+        if not component["indices"]:
+            return value
+        shape = shapes.get(component["indices"][0])
+        parts.append(sp.ZeroMatrix(*shape) if shape and value == 0 else value)
+    return sp.Tuple(*parts)
 
 
 def _tensor(name: str, stored: Any, size: int, formulas: Formulas) -> Any:

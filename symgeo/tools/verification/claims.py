@@ -52,7 +52,7 @@ def _gap(manifold: Manifold, name: str, index: Index, claimed: sp.Expr, space: S
     """The derived entry less the claim, with all cancelled that cancels. None if that took a further assumption."""
     ledger = Ledger(space)
     with suppress(MathError), ledger.opened():
-        if manifold._derivation.repetition:
+        if manifold._derivation.repetition or not manifold._model.source.has_components:
             difference = manifold.formula(name).to_sympy() - claimed
             gap = Field.suited_to([difference], space)(difference)
         else:

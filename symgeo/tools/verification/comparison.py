@@ -19,6 +19,7 @@ from symgeo.core.space import Point
 from symgeo.families.claims import read_claims_of
 from symgeo.families.reading.values import read_point
 from symgeo.geometry.copies.labels import refusal
+from symgeo.geometry.matrices.notation import MatrixFormula
 from symgeo.manifold import Manifold
 from symgeo.numerics.compiled import NO_VALUE
 from symgeo.numerics.evaluation import evaluate_formulas, written_point
@@ -26,6 +27,7 @@ from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Undefined
 from symgeo.reports.components import representative
 from symgeo.tools.verification.claims import claim_check
+from symgeo.tools.verification.forms import components
 from symgeo.tools.verification.references import Reference, reference_for
 from symgeo.tools.verification.results import MOST_LISTED, Check, Verification
 from symgeo.tools.verification.tensors import Array, quantities
@@ -57,6 +59,8 @@ def verify(
     with mpmath.workdps(WORKING_DIGITS):
         samples = subject.samples(points, seed, at)
         checks = [*subject.derived_checks(samples), *_claim_checks(manifold, claims, samples)]
+        if not manifold._model.source.has_components:
+            checks += subject.matrix_checks(manifold, samples)
         if einsteinpy is not None:
             checks += subject.einsteinpy_checks(samples, einsteinpy)
     places = tuple(written_point(sample.point) for sample in samples)
@@ -152,6 +156,21 @@ class _Subject:
                 cases = [(found, case) for found, sample in cases for case in sample.at_each_alpha(alpha)]
             values = [_array(found, case.point) for found, case in cases]
             yield self._compared(name, values, [case for _, case in cases], self._method(name), "derived")
+
+    def matrix_checks(self, general: Manifold, samples: list[_Sample]) -> Iterator[Check]:
+        """The formulas in matrix notation, written out for this size, against the route by components."""
+        derivation, alpha = general._derivation, {self.manifold.alpha: ALPHAS[0]}
+        size = general._model.source.with_fixed_size(general._model)[1]
+        points = [sample.point | size | alpha for sample in samples]
+        ours = [_Sample(point, self._evaluated(self.formulas, point)) for point in points]
+        for name in self.formulas:
+            if isinstance(formula := general.formula(name), MatrixFormula):
+                numbers = [derivation.evaluated(formula, point, DIGITS + 2) for point in points]
+                values = [
+                    components(derivation.notation, name, found, self.manifold.coordinates, point)
+                    for found, point in zip(numbers, points)
+                ]
+                yield self._compared(name, values, ours, "the route by components", "matrix notation has")
 
     def einsteinpy_checks(self, samples: list[_Sample], seconds: float) -> list[Check]:
         from symgeo.tools.verification.einsteinpy_bridge import opinion
