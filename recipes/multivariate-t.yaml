@@ -7,7 +7,7 @@ parameters:
   mu: vector(N)
   Sigma: spd(N)
 constants:
-  N: 1..oo
+  N: {domain: 1..oo, default: 2}
   nu: positive
 where:
   q: (x - mu)^T*inv(Sigma)*(x - mu)

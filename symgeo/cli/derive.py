@@ -107,7 +107,7 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
     from symgeo.reports.building import code_report, growing_reports
 
     if request.format in ("json", *CODE_FORMATS):  # A page has them in its text.
-        for note in manifold._model.source.notes:
+        for note in manifold._declared.model.source.notes:
             click.echo(f"note: {note}.", err=True)
     if request.format in CODE_FORMATS:
         report = code_report(manifold._derivation)

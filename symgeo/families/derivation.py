@@ -28,7 +28,8 @@ from symgeo.geometry.geometry import Geometry
 from symgeo.geometry.matrices.geometry import MatrixGeometry
 from symgeo.geometry.matrices.notation import IN_MATRIX_NOTATION, SCALARS, Notation
 from symgeo.geometry.recognition.curvature import CopiesCurvature, FixedCurvature
-from symgeo.geometry.recognition.facts import Recognition, recognise
+from symgeo.geometry.recognition.facts import Recognition, recognise, recognise_forms
+from symgeo.geometry.recognition.forms import FormCurvature
 from symgeo.geometry.sectional import coordinate_planes
 from symgeo.geometry.structure import Structure
 from symgeo.numerics.evaluation import evaluate_formulas
@@ -156,6 +157,9 @@ class Derivation:
     @cached_property
     def recognition(self) -> Recognition:
         with self.ledger.opened():
+            if not self.model.source.has_components:
+                facts = recognise_forms(FormCurvature(self.matrices, self.model.space.coordinates))
+                return replace(facts, assumptions=as_text(self.ledger.entries))
             space = CopiesCurvature(self.copies, self.model.alpha) if self.repetition else FixedCurvature(self.geometry)
             return replace(recognise(space), assumptions=as_text(self.ledger.entries))
 

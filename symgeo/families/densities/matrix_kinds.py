@@ -82,7 +82,14 @@ class EllipticalKind:
             scale = sp.Symbol(unused_name("scale", {symbol.name for symbol in space.domains}), positive=True)
             stretched = Density(profile.xreplace({q: q / scale}), {q: Domain(sp.S.Zero)})
             field = Field(Space({scale: Domain(sp.S.Zero)}, space.domains, space.assume))
-            refuse_moving_jump(stretched, Law(stretched.formula, stretched.variables, field), conditions)
+            law = Law(stretched.formula, stretched.variables, field)
+            try:
+                refuse_moving_jump(stretched, law, conditions)
+            except MathError:
+                raise MathError(
+                    "the family is not regular: the density jumps on an ellipsoid, which moves with the parameters, "
+                    "so it has no Fisher metric. Make it continuous"
+                ) from None
 
 
 @dataclass(frozen=True)

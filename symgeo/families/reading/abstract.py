@@ -23,6 +23,13 @@ def needs_entries(size: sp.Expr) -> InputError:
     return InputError(f"this needs a fixed size; give {size} a value, as in --set {size}=3")
 
 
+def without_matrices(formula: sp.Expr) -> sp.Expr:
+    """For the sources that work on entries."""
+    for node in formula.atoms(sp.Trace, sp.Determinant):
+        raise needs_entries(size_of(node.arg.args[-1] if node.arg.shape == (1, 1) else node.arg))
+    return formula
+
+
 def column(entry: sp.Expr, place: sp.Symbol, length: sp.Expr) -> sp.MatrixExpr:
     """The vector with this entry, which must be a combination of the entries of declared vectors."""
     weights = {e: entry.diff(e) for e in sorted(entry.atoms(sp.Indexed), key=str) if e.indices == (place,)}

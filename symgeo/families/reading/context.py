@@ -9,7 +9,7 @@ import sympy as sp
 
 from symgeo.core.errors import InputError
 from symgeo.core.space import Domain, Space
-from symgeo.families.reading import limits, linear
+from symgeo.families.reading import abstract, limits, linear
 from symgeo.families.reading.arrays import Declared
 from symgeo.families.reading.declarations import Declaration
 from symgeo.families.reading.formulas import read_value, truth
@@ -140,7 +140,8 @@ class Context(Mapping[str, Value]):
 
     def formula(self, node: Node) -> sp.Expr:
         with node.blamed():
-            return linear.scalar(self.value(node))
+            formula = linear.scalar(self.value(node))
+            return formula if self.whole else abstract.without_matrices(formula)
 
     def matrix(self, node: Node) -> sp.ImmutableMatrix:
         with node.blamed():

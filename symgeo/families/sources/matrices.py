@@ -67,7 +67,7 @@ class MatrixSource(Source):
     def forms(self, model: Model) -> MatrixStructure:
         """Refuse what is not valid, and derive g and T in matrix notation."""
         space = self.scalar_space(model.space)
-        field = Field(space.extended({model.alpha: Domain()}))
+        field = Field(space)
         field.names.taken |= model.names | {model.alpha.name}
         arrays = tuple(letter_of(self.arrays[p]) for p in model.space.coordinates if p in self.arrays)
         calculus = Calculus(field(self.size), {p.name: p for p in space.coordinates}, arrays)
@@ -136,7 +136,15 @@ class MatrixSource(Source):
         if any(abstract.is_abstract(d.value) for declared in roles.values() for d in declared):
             return replace(_model(formula, roles, assume, self.density.normalize), name=model.name)
         variables, parameters, constants = (_domains(roles[role]) for role in ROLES)
-        found = find_copies(formula, _size(roles), variables, parameters, constants, assume, self.density.normalize)
+        found = find_copies(
+            abstract.without_matrices(formula),
+            _size(roles),
+            variables,
+            parameters,
+            constants,
+            assume,
+            self.density.normalize,
+        )
         return Model(*found, model.name)
 
 

@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.algebra import Element
 from symgeo.core.errors import MathError
 from symgeo.geometry.recognition.curvature import Curvature, blocks, is_constant, negative_directions
+from symgeo.geometry.recognition.forms import FormCurvature
 from symgeo.geometry.recognition.poincare import PoincareChart, poincare_chart
 
 # By the number of negative directions of the metric, and the sign of the curvature.
@@ -76,7 +77,27 @@ def recognise(space: Curvature) -> Recognition:
     )
 
 
-def _einstein_constant(space: Curvature) -> Element | None:
+def recognise_forms(space: FormCurvature) -> Recognition:
+    """For matrix notation, where no chart is sought. A Fisher metric has no negative direction."""
+    field, einstein, factors = space.field, _einstein_constant(space), space.factors()
+    curvature = None if einstein is None else _constant_curvature(space, einstein)
+    sign = curvature.presumed_sign("the curvature keeps its sign") if curvature else None
+    weights = space.geometry.metric.terms.values()
+    return Recognition(
+        dimension=space.dimension.to_sympy(),
+        curvature=_written(curvature),
+        model_space=MODEL_SPACES[0, sign] if sign else None,
+        radius=_written(field.sqrt(sign / curvature)) if curvature and sign else None,
+        einstein_constant=_written(einstein),
+        product=len(factors) > 1,
+        factors=factors,
+        alpha_flat=_alpha_flat(space, flat=curvature == 0),
+        poincare=None,
+        closed_form=all(weight.formula().closed_form for weight in weights),
+    )
+
+
+def _einstein_constant(space: Curvature | FormCurvature) -> Element | None:
     """The constant λ with R_ij = λ g_ij."""
     if not is_constant(space.scalar()):
         return None
@@ -84,7 +105,7 @@ def _einstein_constant(space: Curvature) -> Element | None:
     return constant if all((ricci - constant * g).vanishes() for ricci, g in space.ricci_and_metric()) else None
 
 
-def _constant_curvature(space: Curvature, einstein: Element) -> Element | None:
+def _constant_curvature(space: Curvature | FormCurvature, einstein: Element) -> Element | None:
     """The K with R_lkij = K (g_li g_kj − g_lj g_ki). Up to three dimensions, Ricci determines Riemann."""
     curvature = einstein and einstein / (space.dimension - 1)
     if space.dimension in (1, 2, 3) or all((r - curvature * g).vanishes() for r, g in space.riemann_and_unit_sphere()):
@@ -100,7 +121,7 @@ def _model_space(space: Curvature, curvature: Element) -> str | None:
     return MODEL_SPACES.get((negative, sign))
 
 
-def _alpha_flat(space: Curvature, flat: bool) -> sp.Set | None:
+def _alpha_flat(space: Curvature | FormCurvature, flat: bool) -> sp.Set | None:
     """R^(α) = R + α A + α² B vanishes together with its dual R^(−α), so α ≠ 0 needs A = 0 and R = −α² B."""
     if space.structure.cubic is None:
         return None

@@ -44,8 +44,6 @@ def sections(derivation: Derivation, only: Sequence[str] | None, report: Report)
     has_components = derivation.model.source.has_components
     if not has_components and any(name in QUANTITIES and is_section(derivation, name) for name in names):
         yield notation_section(derivation.notation, names)
-    if not has_components and only is None:
-        names = [name for name in names if name != "recognition"]
     for name in names:
         if (
             name in QUANTITIES
