@@ -167,7 +167,7 @@ class Derivation:
         """For a score it may give the variables too."""
         space, names = self._point_space, read_assignments(at)
         for array in (s.name for s in self.model.space.domains if s not in space.domains):
-            if any(name == array or name.startswith(f"{array}_") for name in names):
+            if any(f"{name}_".startswith(f"{array}_") for name in names.keys() - set(map(str, space.domains))):
                 raise InputError(f"{array} stays a symbol in matrix notation; leave it out, or --set a small size")
         density = self.model.source.observed(self.model) if "score" in map(quantity_name, quantities) else None
         if density and any(
