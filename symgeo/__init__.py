@@ -25,6 +25,8 @@ _HOMES = {
         "from_metric",
         "from_hamiltonian",
         "from_transfer_matrix",
+        "from_state",
+        "from_density_matrix",
         "from_divergence",
         "from_regression",
         "from_random_variable",

@@ -163,6 +163,34 @@ def from_transfer_matrix(
     return Manifold(called_model({"transfer_matrix": nested_lists(matrix)}, (), parameters, constants, assume, name))
 
 
+def from_state(
+    state: Any,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    normalize: bool = False,
+    name: str = "",
+) -> Manifold:
+    """A unit vector of amplitudes. The metric is the quantum Fisher information."""
+    keys = {"state": nested_lists(state), "normalize": normalize}
+    return Manifold(called_model(keys, (), parameters, constants, assume, name))
+
+
+def from_density_matrix(
+    matrix: Any,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    normalize: bool = False,
+    name: str = "",
+) -> Manifold:
+    """A positive Hermitian matrix of trace 1. The metric is the quantum Fisher information."""
+    keys = {"density_matrix": nested_lists(matrix), "normalize": normalize}
+    return Manifold(called_model(keys, (), parameters, constants, assume, name))
+
+
 def from_divergence(
     divergence: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
 ) -> Manifold:

@@ -138,6 +138,11 @@ class Manifold:
         return self.formula("scalar_curvature").to_sympy()
 
     @cached_property
+    def kretschmann(self) -> sp.Expr:
+        """R_lkij R^lkij, of the Levi-Civita connection."""
+        return self.formula("kretschmann").to_sympy()
+
+    @cached_property
     def efron_curvature(self) -> sp.Expr:
         """Efron's statistical curvature γ², which is zero just for exponential families."""
         return self.formula("efron_curvature").to_sympy()

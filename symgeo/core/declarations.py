@@ -201,6 +201,25 @@ class Metric(Declaration):
 
 
 @dataclass(frozen=True)
+class QuantumState(Declaration):
+    """A density matrix, or the column of amplitudes of a state that `is_vector`. Its entries may be complex."""
+
+    matrix: sp.ImmutableMatrix
+    is_vector: bool
+    normalize: bool = False
+
+    def pulled_back(self, images: Images, space: Space) -> "QuantumState":
+        return replace(self, matrix=self.matrix.applyfunc(lambda entry: substitute(entry, images)))
+
+    def turns(self, coordinate: sp.Symbol, length: sp.Expr) -> list[sp.Expr]:
+        return [length] if length == 2 * sp.pi else []
+
+    @property
+    def formulas(self) -> tuple[sp.Expr, ...]:
+        return tuple(self.matrix)
+
+
+@dataclass(frozen=True)
 class Divergence(Declaration):
     """`formula` is D[first : second], in the symbols of `pair`."""
 

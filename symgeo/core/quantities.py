@@ -28,6 +28,7 @@ QUANTITIES = {
     "inverse_metric": Quantity("inverse metric", "^^", symmetric=(0, 1)),
     "volume_element": Quantity("volume element", ""),
     "sectional_curvature": Quantity("sectional curvature of the coordinate planes", "__", symmetric=(0, 1)),
+    "kretschmann": Quantity("Kretschmann scalar", ""),
     "efron_curvature": Quantity("Efron's statistical curvature", "", needs_cubic=True),
     "score": Quantity("score", "_"),
     "bias": Quantity("first-order bias of maximum likelihood, times n", "^", needs_cubic=True),

@@ -124,7 +124,9 @@ class Derivation:
         if quantity not in QUANTITIES:
             raise InputError(f"{quantity} is not a single tensor; read it as the attribute `manifold.{quantity}`")
         if QUANTITIES[quantity].needs_cubic and not self.model.source.has_cubic:
-            raise InputError(f"a bare metric has no {quantity}; declare a density or a potential to get one")
+            raise InputError(
+                f"a bare metric or a quantum state has no {quantity}; declare a density or a potential to get one"
+            )
         alpha = self.model.alpha if alpha is None else exact_value(alpha)
         alpha = alpha if quantity.startswith("alpha_") else None
         if (quantity, alpha) not in self.formulas:

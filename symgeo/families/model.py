@@ -118,6 +118,7 @@ class Model:
 
     `wording` gives a formula of the declaration, or an abbreviation's, as it was written with the names of `where`.
     `covariates` are those constants of the space that have a value in each row of data.
+    `notes` point out what the declaration may mean against its author's intent.
     `in_matrices` is the same family with its arrays kept whole, and `by_components` leads back, with further settings.
     """
 
@@ -130,6 +131,7 @@ class Model:
     claims: Mapping[str, Mapping[Index, sp.Expr]] = field(default_factory=dict)
     wording: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict, compare=False)
     covariates: tuple[sp.Symbol, ...] = ()
+    notes: tuple[str, ...] = ()
     in_matrices: "Model | None" = field(default=None, compare=False)
     by_components: Callable[[Mapping[str, Any]], "Model"] | None = field(default=None, compare=False)
 

@@ -26,13 +26,14 @@ MOST_READ_AT_ONCE = 5
 Own = Mapping[str, sp.Basic] | None
 _TEXTS = ("name", "description", "reference")
 _FURTHER = list(dict.fromkeys(key for *_, source in SOURCES.values() for key in source.further_keys))
-_KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "assume", "expect", *_TEXTS, "format"]))
+_KEYS = list(dict.fromkeys([*SOURCES, *ROLES, *_FURTHER, "functions", "assume", "expect", *_TEXTS, "format"]))
 _SYNONYMS = {
     "normalise": "normalize",
     "variable": "variables",
     "parameter": "parameters",
     "constant": "constants",
     "covariate": "covariates",
+    "function": "functions",
 }
 
 
@@ -89,6 +90,7 @@ def _read(root: Node, settings: Mapping[str, Any], own: Own, whole: bool = False
         texts: dict[str, Any] = {key: fields[key].text(f"`{key}`") for key in _TEXTS if key in fields}
         covariates = (*model.covariates, *context.domains("covariates"))
         model = replace(model, abbreviations=_printable(context, model), covariates=covariates, **texts)
+        model = replace(model, notes=tuple(dict.fromkeys([*model.notes, *context.notes])))
         model = replace(model, wording=_wording(context, fields[source], dict(model.abbreviations)))
         if context.fixes_parameters:
             return model  # The claims are about the whole family.

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations, product
 
 import sympy as sp
 
@@ -204,6 +205,16 @@ class Geometry:
     def scalar_curvature(self) -> Element:
         """R = g^kj R_kj."""
         return self._trace(self.ricci)
+
+    @cached_property
+    def kretschmann(self) -> Element:
+        """R^lk_ij R^ij_lk. Each pair of indices is taken in one order, which leaves a quarter of the terms."""
+        planes, inverse, riemann = list(combinations(range(self.n), 2)), self.inverse_metric, self.riemann
+        mixed = {
+            (l, k, i, j): self.field.dot((riemann[l, m, i, j], g_mk) for m, g_mk in inverse.column(k).items())
+            for (l, k), (i, j) in product(planes, repeat=2)
+        }
+        return 4 * self.field.dot((value, mixed[i, j, l, k]) for (l, k, i, j), value in mixed.items())
 
     def alpha_riemann(self, alpha: Element) -> Tensor:
         if self.structure.dually_flat:

@@ -42,6 +42,7 @@ CURVATURE = Sentence(
     Written("R = g^kj R_kj", r"R = g^{kj} R_{kj}"),
     ". The unit sphere has scalar curvature 2.",
 )
+KRETSCHMANN = Sentence("The Kretschmann scalar is ", Written("R_lkij R^lkij", "R_{lkij} R^{lkij}"), ".")
 VOLUME = Sentence("The volume element is ", Written("sqrt(|det g|)", r"\sqrt{|\det g|}"), ".")
 JEFFREYS = Sentence("The Jeffreys prior is proportional to it.")
 CRAMER_RAO = Sentence(
@@ -83,7 +84,7 @@ NOTATION = {
         " are the standard normal density and distribution function.",
     ),
 }
-GEOMETRY = (FISHER, ALPHA, CURVATURE, VOLUME, JEFFREYS, CRAMER_RAO, INDEPENDENT, NAMED, ALPHA_PARTS)
+GEOMETRY = (FISHER, ALPHA, CURVATURE, KRETSCHMANN, VOLUME, JEFFREYS, CRAMER_RAO, INDEPENDENT, NAMED, ALPHA_PARTS)
 
 
 def in_order(stated: Collection[Sentence], declared: Collection[str]) -> tuple[Sentence, ...]:
@@ -105,10 +106,11 @@ def conventions(quantities: Collection[str], statistical: bool, named: Collectio
         FISHER: statistical and bool({"metric", "amari_chentsov"} & set(quantities)),
         ALPHA: any(name.startswith("alpha_") for name in quantities),
         CURVATURE: any(name.endswith(("riemann", "ricci", "curvature")) for name in quantities),
+        KRETSCHMANN: "kretschmann" in quantities,
         VOLUME: "volume_element" in quantities,
         JEFFREYS: statistical and "volume_element" in quantities,
         CRAMER_RAO: statistical and "inverse_metric" in quantities,
-        INDEPENDENT: any(not name.endswith(("curvature", "element")) for name in quantities),
+        INDEPENDENT: any(not name.endswith(("curvature", "element", "kretschmann")) for name in quantities),
         NAMED: bool(named),
         ALPHA_PARTS: "A" in named or "B" in named,
     }

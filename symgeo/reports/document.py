@@ -124,6 +124,7 @@ def _remarks(report: Report) -> Iterator[Item]:
     if not report.closed_form:
         remains = "named below" if report.point is None else "evaluated numerically"
         yield Sentence(f"No closed form was found: the integrals or sums that remain are {remains}.")
+    yield from (Sentence(f"Note: {note}.") for note in model.notes)
     yield from assumed(report.assumptions)
     if report.incomplete:
         yield Sentence(f"This report is incomplete: {report.incomplete}.")

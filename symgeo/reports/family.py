@@ -5,7 +5,16 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential, Quantile
+from symgeo.core.declarations import (
+    Declaration,
+    Density,
+    Divergence,
+    Metric,
+    Outcomes,
+    Potential,
+    Quantile,
+    QuantumState,
+)
 from symgeo.core.expressions import needed
 from symgeo.core.space import Domain
 from symgeo.core.writing.notation import Applied, Between, Labelled, Written
@@ -105,8 +114,21 @@ def _statement(declaration: Declaration, model: Model) -> Iterator[Item]:
         entries = tuple(Equation(Labelled("g", lower=[names[i], names[j]]), matrix[i, j]) for i, j in upper)
         lhs = Labelled("g", lower=index_letters(model.names)[:2])
         yield Equation(lhs, matrix, "Declared metric:", "matrix", entries)
+    elif isinstance(declaration, QuantumState):
+        yield _quantum_state(declaration, declaration.matrix.applyfunc(worded), letter("ψφχ"), letter("ρστ"))
     else:
         yield listing("Declared by ", map(worded, declaration.formulas))
+
+
+def _quantum_state(state: QuantumState, matrix: sp.ImmutableMatrix, ket: str, operator: str) -> Equation:
+    letter, words = (ket, "State") if state.is_vector else (operator, "Density matrix")
+    entries = tuple(
+        Equation(Labelled(letter, lower=[sp.Integer(k + 1) for k in index[: 2 - state.is_vector]]), entry)
+        for index, entry in sorted(matrix.todok().items())
+        if state.is_vector or index[0] <= index[1]
+    )
+    words += ", before it is normalised" * state.normalize
+    return Equation(Labelled(letter), matrix, f"{words}:", "matrix", entries)
 
 
 def _with_root_of_two_pi(density: sp.Expr) -> sp.Expr:

@@ -52,6 +52,8 @@ def write_report(report: Report) -> str:
         data["alpha_value"] = report.alpha
     if report.point is not None:
         data |= {"at": {symbol.name: value for symbol, value in report.point.items()}, "digits": report.digits}
+    if model.notes:
+        data["notes"] = model.notes
     if report.missing:
         data["missing"] = {"amari_chentsov": report.missing}
     if report.incomplete:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import sympy as sp
 
-from symgeo.core.declarations import Distribution, Potential
+from symgeo.core.declarations import Distribution, Potential, QuantumState
 from symgeo.core.formula import Index
 from symgeo.core.quantities import QUANTITIES
 from symgeo.core.writing.notation import Labelled
@@ -19,6 +19,7 @@ LETTERS = {
     "alpha_connection": "Γ",
     "volume_element": "vol",
     "sectional_curvature": "K",
+    "kretschmann": "K",
     "efron_curvature": "γ",
     "score": "U",
     "bias": "b",
@@ -26,7 +27,7 @@ LETTERS = {
 }
 SQUARES = ("efron_curvature", "alpha_embedding_curvature")
 # A scalar whose letter the user has declared, in either spelling, goes by a word.
-IN_WORDS = {"R": "Scal", "vol": "Vol", "γ": "Efron", "H": "Emb"}
+IN_WORDS = {"R": "Scal", "vol": "Vol", "γ": "Efron", "H": "Emb", "K": "Kretschmann"}
 SPELLED = {"γ": "gamma"}
 # The stem of an engine's name, as in `ginv_mu_sigma` → its letter and its numbers of upper and lower indices.
 NAMED_TENSORS = {
@@ -53,6 +54,8 @@ STATISTICAL_HEADINGS = {
 def heading(quantity: str, model: Model) -> str:
     if quantity in STATISTICAL_HEADINGS and is_statistical(model):
         return STATISTICAL_HEADINGS[quantity]
+    if quantity == "metric" and isinstance(model.source.stated(model), QuantumState):
+        return "Quantum Fisher information (metric)"
     title = QUANTITIES[quantity].title
     return title[0].upper() + title[1:] if title[0].isascii() else title
 

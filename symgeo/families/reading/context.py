@@ -13,6 +13,7 @@ from symgeo.families.reading import abstract, limits, linear
 from symgeo.families.reading.arrays import Declared
 from symgeo.families.reading.declarations import Declaration
 from symgeo.families.reading.formulas import read_value, truth
+from symgeo.families.reading.imaginary import real_valued
 from symgeo.families.reading.linear import Value
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.objects import adopted
@@ -55,6 +56,8 @@ class Context(Mapping[str, Value]):
             for names, node in self.field(role).entries(f"`{role}`", example).items():
                 for name in names.split(","):
                     self._register(name.strip(), role, node, settings, own)
+        self.notes: list[str] = []
+        self.functions = dict(self._undefined_functions())
         settable = [name for name, entry in self._declarations.items() if entry.role != "variables"]
         for name in settings.keys() - set(settable):
             remedy = did_you_mean(name, settable, f"choose from {', '.join(settable)}")
@@ -69,6 +72,23 @@ class Context(Mapping[str, Value]):
             self._abbreviations[name] = node
         else:
             self._declarations[name] = Declaration(name, role, node, own.get(name), settings.get(name))
+
+    def _undefined_functions(self) -> Iterator[tuple[str, Any]]:
+        for node in self.field("functions").items():
+            with node.blamed():
+                for name in map(str.strip, node.value.split(",")) if isinstance(node.value, str) else [""]:
+                    if not (re.fullmatch(NAME, name) and plain(name) == name):
+                        raise InputError("`functions` lists bare names, as in [a, f]; a formula then writes a(t)")
+                    if name in self:
+                        raise InputError(f"{name} is declared twice; remove one, or rename it")
+                    yield name, sp.Function(name)
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether it is a declared name that a setting or a default has given a value."""
+        if name not in self._declarations or name in self._bound:
+            return False
+        self[name]
+        return not self._declared[name].domains
 
     def field(self, key: str) -> Node:
         return self.fields.get(key, Node(None))
@@ -141,11 +161,13 @@ class Context(Mapping[str, Value]):
     def formula(self, node: Node) -> sp.Expr:
         with node.blamed():
             formula = linear.scalar(self.value(node))
-            return formula if self.whole else abstract.without_matrices(formula)
+            formula = formula if self.whole else abstract.without_matrices(formula)
+            return real_valued(formula) if _is_text(node) else formula
 
-    def matrix(self, node: Node) -> sp.ImmutableMatrix:
+    def matrix(self, node: Node, real: bool = True) -> sp.ImmutableMatrix:
         with node.blamed():
-            return sp.ImmutableMatrix(linear.matrix(self.value(node)))
+            matrix = sp.ImmutableMatrix(linear.matrix(self.value(node)))
+            return matrix.applyfunc(real_valued) if real and matrix.has(sp.I) and _is_text(node) else matrix
 
     def declared(self, role: str) -> list[Declared]:
         """Covariates are constants too."""
@@ -223,6 +245,11 @@ class Context(Mapping[str, Value]):
         used = {name: min(self._used[name]) for name in self._abbreviations if len(self._used.get(name, ())) == 1}
         scalars = {name: v for name, v in used.items() if isinstance(v, sp.Expr) and not linear.is_array(v)}
         return tuple((sp.Symbol(name), value) for name, value in scalars.items() if not value.is_Atom)
+
+
+def _is_text(node: Node) -> bool:
+    """Only there can `I` be a name that was left undeclared by mistake."""
+    return any(map(_is_text, node.value)) if isinstance(node.value, list) else isinstance(node.value, str)
 
 
 def _inequalities(value: Value, variables: Mapping[sp.Symbol, Domain]) -> list[sp.Rel]:

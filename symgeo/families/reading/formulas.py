@@ -10,6 +10,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from symgeo.core.errors import InputError
+from symgeo.core.functions import derivative, substitute
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.functions import SCALAR_FUNCTIONS, apply, constant
 from symgeo.families.reading.linear import ARRAY_FUNCTIONS, Value, scalar
@@ -20,6 +21,8 @@ Names = Mapping[str, Value]
 _RELATIONS = {"<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge", "==": "Eq", "=": "Eq", "!=": "Ne"}
 _BINDERS = {"Integral": sp.Integral, "Sum": sp.Sum, "Product": sp.Product}
 _LOGIC = {"And": sp.And, "Or": sp.Or, "and": sp.And, "or": sp.Or}
+HIGHEST_DERIVATIVE = 20
+ENTRYWISE = "{0} of a square matrix acts entry by entry; {0}m is the function of the matrix"
 
 
 class Located(InputError):
@@ -107,6 +110,8 @@ class _Evaluation:
         if (meant := constant(name)) is not None:
             return meant
         remedy = "declare it under `variables`, `parameters`, `constants` or `where`" if names else "give a number"
+        if name in getattr(_root(names), "functions", ()):
+            raise InputError(f"{name} is a function; give its arguments, as in {name}(t)")
         if name in SCALAR_FUNCTIONS and len(name) > 2:
             remedy += f", or write {name}(...) for the function"
         raise InputError(f"{name[:60]} is not declared; {did_you_mean(name, [*names, 'pi', 'e'], remedy)}")
@@ -120,14 +125,19 @@ class _Evaluation:
 
     def _called(self, tree: Tree, names: Names) -> Value:
         name = tree.text
+        if undefined := getattr(_root(names), "functions", {}).get(name):
+            return undefined(*(scalar(self.value(part, names)) for part in tree.parts))
+        if name in ("diff", "Derivative"):
+            return self._differentiated(tree.parts, names)
         if name in _BINDERS:
             if len(tree.parts) < 2:
                 raise InputError(f"{name} needs its range, as in {name}(f, (t, 1, n))")
             return self._bound(name, tree.parts[0], tree.parts[1:], names)
-        known = [*SCALAR_FUNCTIONS, *ARRAY_FUNCTIONS, *_BINDERS, "And", "Or", "Not", "Piecewise", "hyper"]
+        known = [*SCALAR_FUNCTIONS, *ARRAY_FUNCTIONS, *_BINDERS, "And", "Or", "Not", "Piecewise", "hyper", "diff"]
         if name not in known:
             meant = nearest(name, known)
             remedy = f"write {name}*(...) to multiply" if name in names or not meant else f"did you mean {meant}?"
+            remedy += "" if name in names or not names else " (an undefined function is listed under `functions`)"
             raise InputError(f"{name[:60]} is not a function, so a bracket is not allowed after it; {remedy}")
         arguments = [self.value(part, names) for part in tree.parts]
         if name in ARRAY_FUNCTIONS:
@@ -141,8 +151,41 @@ class _Evaluation:
         if name == "hyper":
             return _hypergeometric(arguments)
         if len(arguments) == 1 and linear.is_array(arguments[0]):
+            is_square = isinstance(arguments[0], sp.MatrixBase) and arguments[0].rows == arguments[0].cols > 1
+            if name in ("exp", "log") and is_square:
+                getattr(_root(names), "notes", []).append(ENTRYWISE.format(name))
             return linear.entrywise(lambda entry: apply(name, [entry]), arguments[0])
         return apply(name, list(map(scalar, arguments)))
+
+    def _differentiated(self, parts: tuple[Tree, ...], names: Names) -> Value:
+        """A name that was given a value is a symbol again until the derivative has been taken."""
+        if len(parts) < 2 or parts[1].kind == "number":
+            raise InputError("diff takes a formula and names, as in diff(f, x, y) or diff(f, x, 2)")
+        values, steps, inner = {}, list[sp.Symbol](), names
+        for part in parts[1:]:
+            value = scalar(self.value(part, inner))
+            if part.kind == "number" and value.is_Integer and 0 < value <= HIGHEST_DERIVATIVE:
+                steps += steps[-1:] * (value - 1)
+            elif value.is_Symbol and not value.is_integer:
+                steps.append(value)
+            elif part.kind == "name" and _is_fixed(part.text, inner):
+                steps.append(sp.Dummy(part.text, real=True))
+                values[steps[-1]], inner = value, _Scope(part.text, steps[-1], inner)
+            else:
+                raise InputError(
+                    f"diff is taken by a declared real name, or to an order from 1 to {HIGHEST_DERIVATIVE}; "
+                    f"{part.text if part.kind == 'name' else str(value)[:60]} is neither"
+                )
+
+        def slope(formula: sp.Expr) -> sp.Expr:
+            for symbol in steps:
+                self._spend(self._extent.checked_parts(formula := derivative(formula, symbol)))
+            return substitute(formula, values)
+
+        body = self.value(parts[0], inner)
+        if isinstance(body, linear.LongVector):
+            body = linear.matrix(body)
+        return linear.entrywise(slope, body) if linear.is_array(body) else slope(scalar(body))
 
     def _bound(self, binder: str, body: Tree, ranges: tuple[Tree, ...], names: Names) -> Value:
         """The last range is the outermost, as in SymPy. A sum between whole numbers is written out."""
@@ -186,6 +229,16 @@ class _Scope(Mapping[str, Value]):
 
     def __len__(self) -> int:
         return len(self._names)
+
+
+def _root(names: Names) -> Names:
+    """The table of the recipe, if the formula is part of one."""
+    return names.root if isinstance(names, _Scope) else names
+
+
+def _is_fixed(name: str, names: Names) -> bool:
+    is_bound = isinstance(names, _Scope) and name in names.bound
+    return not is_bound and getattr(_root(names), "is_fixed", lambda _: False)(name)
 
 
 def _number(text: str) -> sp.Rational:

@@ -12,6 +12,7 @@ from symgeo.families.reading.abstract import multigamma
 
 CONSTANTS = {
     "e": sp.E,
+    "I": sp.I,
     "pi": sp.pi,
     "π": sp.pi,
     "EulerGamma": sp.EulerGamma,

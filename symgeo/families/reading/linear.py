@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symgeo.core.errors import InputError
-from symgeo.families.reading import abstract, limits
+from symgeo.families.reading import abstract, limits, spectral
 from symgeo.families.reading.abstract import is_abstract
 
 Value = Any
@@ -240,6 +240,18 @@ def _diagonal(*entries: Value) -> sp.ImmutableMatrix:
     return sp.ImmutableMatrix(sp.diag(*flat))
 
 
+def _norm(value: Value) -> sp.Expr:
+    if isinstance(value, sp.MatrixBase) and value.has(sp.I):
+        value = value.applyfunc(sp.Abs)
+    return sp.sqrt(dot(value, value))
+
+
+def _kronecker(left: Value, right: Value, *further: Value) -> sp.ImmutableMatrix:
+    size(sp.Integer(len(matrix(left)) * len(matrix(right))))
+    product = sp.ImmutableMatrix(sp.kronecker_product(matrix(left), matrix(right)))
+    return _kronecker(product, *further) if further else product
+
+
 ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(["det", "Determinant"], determinant),
     **dict.fromkeys(["trace", "tr", "Trace"], trace),
@@ -247,10 +259,14 @@ ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(["inv", "inverse", "Inverse"], inverse),
     **dict.fromkeys(["eye", "Identity"], _identity),
     "ones": lambda count: sp.ImmutableMatrix([1] * size(count)),
+    **dict.fromkeys(["adjoint", "dagger"], lambda value: matrix(value).H),
+    "expm": lambda value: spectral.exponential(_square(value)),
+    "logm": lambda value: spectral.logarithm(_square(value)),
+    "kron": _kronecker,
     "Matrix": matrix,
     "diag": _diagonal,
     "dot": dot,
-    "norm": lambda value: sp.sqrt(dot(value, value)),
+    "norm": _norm,
     "sum": lambda value: total(value),
     "prod": lambda value: total(value, sp.Product),
 }

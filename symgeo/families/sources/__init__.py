@@ -12,6 +12,7 @@ from symgeo.families.sources.potential import PotentialSource
 from symgeo.families.sources.probabilities import ProbabilitiesSource
 from symgeo.families.sources.pullback import PullbackSource
 from symgeo.families.sources.quantile import QuantileSource
+from symgeo.families.sources.quantum import DensityMatrixSource, StateSource
 from symgeo.families.sources.regression import RegressionSource
 from symgeo.families.sources.transfer_matrix import TransferMatrixSource
 
@@ -27,6 +28,8 @@ SOURCES: dict[str, list[type[Source]]] = {
     "divergence": [DivergenceSource],
     "hamiltonian": [HamiltonianSource],
     "transfer_matrix": [TransferMatrixSource],
+    "state": [StateSource],
+    "density_matrix": [DensityMatrixSource],
     "regression": [RegressionSource],
     "family": [PullbackSource],
 }

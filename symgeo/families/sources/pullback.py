@@ -147,7 +147,9 @@ def _pullback_model(ambient: Model, images: Mapping[sp.Symbol, sp.Expr], space: 
     constants = {symbol: domain.substituted(images) for symbol, domain in ambient.space.constants.items()}
     kept = [relation for relation in ambient.space.assume if relation.free_symbols <= constants.keys()]
     space = Space(space.parameters, {**constants, **space.constants}, (*kept, *space.assume))
-    return Model(PullbackSource(ambient, images), space, ambient.name, covariates=ambient.covariates)
+    return Model(
+        PullbackSource(ambient, images), space, ambient.name, covariates=ambient.covariates, notes=ambient.notes
+    )
 
 
 def _ambient(node: Node, context: Context) -> Model:

@@ -82,6 +82,20 @@ class CopiesGeometry:
         """R = g^kj R_kj."""
         return self._sum(lambda k: self._raised(k, lambda j: self.ricci(alpha, k, j)))
 
+    def kretschmann(self) -> Element:
+        """R^lk_ij R^ij_lk."""
+
+        @cache
+        def mixed(l: Slot, k: Slot, i: Slot, j: Slot) -> Element:
+            return self._raised(k, lambda m: self.riemann(self.field.zero, l, m, i, j), l, i, j)
+
+        def over(*named: Slot) -> Element:
+            if len(named) == 4:
+                return mixed(*named) * mixed(*named[2:], *named[:2])
+            return self._sum(lambda m: over(*named, m), *named)
+
+        return over()
+
     def volume_element(self) -> Element:
         """det g = (det A)^N det(N S)."""
         field, count = self.field, self.field(self.count)

@@ -105,7 +105,9 @@ class _Subject:
             notes.append(f"checked for {written_point(size)}; --set gives other sizes")
             manifold, claims = Manifold(model), model.claims
         formulas: dict[str, Formula] = {}
-        for name in manifold.quantities:
+        # With three dimensions or more, R no longer fixes it. For a statistical family it can be very long.
+        is_telling = len(manifold.coordinates) > 2 and not model.source.has_cubic
+        for name in [*manifold.quantities, *["kretschmann"] * (is_telling or "kretschmann" in claims)]:
             try:
                 formulas[name] = general.get(name) or manifold.formula(name)
             except MathError as error:

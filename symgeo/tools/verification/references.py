@@ -11,7 +11,16 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from symgeo.core.declarations import Declaration, Density, Divergence, Metric, Outcomes, Potential, Quantile
+from symgeo.core.declarations import (
+    Declaration,
+    Density,
+    Divergence,
+    Metric,
+    Outcomes,
+    Potential,
+    Quantile,
+    QuantumState,
+)
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
 from symgeo.core.functions import derivative
@@ -59,6 +68,8 @@ def reference_for(declaration: Declaration, space: Space, metric: Formula, cubic
         case Potential(formula, natural, images):
             hessian = Metric(sp.ImmutableMatrix(sp.hessian(formula, natural.coordinates)))
             return reference_for(hessian.pulled_back(images, space), space, metric, None)
+        case QuantumState():
+            return Reference(_stencil(_of_state(declaration, space), space, FORMULA_STEP), "diagonalisation")
         case Divergence():
             return Reference(_stencil(_of_divergence(declaration, space), space, FORMULA_STEP), "differences")
     assert isinstance(declaration, Metric)
@@ -154,6 +165,34 @@ def _of_potential(potential: sp.Expr, space: Space) -> Callable[[Point], Jet]:
         return Jet(g, t, zero, t, zero)
 
     return jet
+
+
+def _of_state(state: QuantumState, space: Space) -> Callable[[Sequence[Number]], Tensors]:
+    """g_ij = 2 Σ Re(⟨a|∂_iρ|b⟩⟨b|∂_jρ|a⟩)/(p_a + p_b) in an eigenbasis of ρ, with ∂ρ by differences."""
+    entries, size = compile_mpmath(state.formulas, list(space.domains)), state.matrix.rows
+    moving = range(len(space.constants), len(space.domains))
+
+    def density(at: Sequence[Number]) -> mpmath.matrix:
+        given = mpmath.matrix(np.array(entries(*at), dtype=object).reshape(size, -1).tolist())
+        rho = given * given.H if state.is_vector else given
+        return rho / sum(rho[a, a] for a in range(size)) if state.normalize else rho
+
+    def tensors(at: Sequence[Number]) -> Tensors:
+        step = mpmath.mpf(2) ** -(mpmath.mp.prec // 2)
+        with mpmath.workprec(2 * mpmath.mp.prec):
+            weights, basis = mpmath.eighe(density(at))
+            slopes = []
+            for axis in moving:
+                ahead, behind = (density([x + h * (k == axis) for k, x in enumerate(at)]) for h in (step, -step))
+                slopes.append(basis.H * (ahead - behind) * basis / (2 * step))
+            sums = {(a, b): weights[a] + weights[b] for a, b in product(range(size), repeat=2)}
+            g = [
+                2 * mpmath.fsum(mpmath.re(u[a, b] * v[b, a]) / p for (a, b), p in sums.items() if p > step**2)
+                for u, v in product(slopes, repeat=2)
+            ]
+        return _array(g, 2), None
+
+    return tensors
 
 
 def _of_divergence(divergence: Divergence, space: Space) -> Callable[[Sequence[Number]], Tensors]:

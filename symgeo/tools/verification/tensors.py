@@ -55,6 +55,8 @@ def quantities(jet: Jet, alpha: Number, invertible: bool) -> dict[str, Array]:
     slopes = (einsum("mijl->mlij", jet.ddg) + einsum("mjil->mlij", jet.ddg) - jet.ddg) / 2
     found |= {"inverse_metric": inverse, "volume_element": np.array(mpmath.sqrt(abs(mpmath.det(matrix))))}
     found |= zip(("christoffel", "riemann", "ricci", "scalar_curvature"), _curvature(inverse, jet.dg, lowered, slopes))
+    mixed = einsum("km,lmij->lkij", inverse, found["riemann"])
+    found["kretschmann"] = np.array((mixed * einsum("ijlk->lkij", mixed)).sum())
     if jet.t is not None and jet.dt is not None:
         names = ("alpha_connection", "alpha_riemann", "alpha_ricci", "alpha_scalar_curvature")
         found |= zip(names, _curvature(inverse, jet.dg, lowered - jet.t * (alpha / 2), slopes - jet.dt * (alpha / 2)))

@@ -86,7 +86,7 @@ class Target(Code):
             "VARIABLES": tuple(symbol.name for symbol in family.variables),
             "COORDINATES": tuple(symbol.name for symbol in family.space.coordinates),
             "CONSTANTS": tuple(symbol.name for symbol in family.space.constants),
-        }
+        } | ({"NOTES": family.model.notes} if family.model.notes else {})
 
     def routines(self) -> Iterator[str]:
         for routine in self.family.routines():

@@ -1,0 +1,35 @@
+"""`I` in a formula that has to be real."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sympy as sp
+
+from symgeo.algebra import Field
+from symgeo.core.complex_parts import Inseparable, complex_parts
+from symgeo.core.errors import InputError
+from symgeo.core.space import Domain, Space
+
+
+def field_of(formulas: Sequence[sp.Expr]) -> Field:
+    """For use while the space is still being read: it knows the signs that the symbols carry, and no more."""
+    symbols = sorted(sp.Tuple(*formulas).free_symbols, key=str)
+    domains = {s: Domain(sp.S.Zero) if s.is_positive else Domain() for s in symbols}
+    return Field.suited_to(formulas, Space(domains))
+
+
+def real_valued(formula: sp.Expr) -> sp.Expr:
+    """The formula without `I`, or as it is if only its symmetry shows it to be real, as that of Γ(z) Γ(z̄) does."""
+    if not formula.has(sp.I):
+        return formula
+    with suppress(Inseparable):
+        real, imaginary = complex_parts(formula)
+        if imaginary == 0 or not field_of([imaginary])(imaginary):
+            return real
+    plain = formula.xreplace({part: sp.Dummy() for part in formula.atoms(sp.Abs, sp.re, sp.im, sp.arg)})
+    if plain.xreplace({sp.I: -sp.I}) != plain:
+        raise InputError(
+            "the formula is not seen to be real: I is the imaginary unit unless it is declared; "
+            "declare it, or take re(...) or Abs(...)"
+        )
+    return formula
