@@ -31,6 +31,8 @@ _HOMES = {
         "from_regression",
         "from_random_variable",
         "from_scipy",
+        "expm",
+        "logm",
     ],
     "symgeo.families.reading.shelf": ["recipes"],
     "symgeo.tools.stored.results": ["read_json"],

@@ -13,8 +13,9 @@ import sympy as sp
 from symgeo.core.errors import InputError
 from symgeo.core.pair import Pair
 from symgeo.families.calls import Symbols, called_model
+from symgeo.families.reading.linear import ARRAY_FUNCTIONS
 from symgeo.families.reading.nodes import nested_lists
-from symgeo.families.reading.values import read_assignments
+from symgeo.families.reading.values import exact, read_assignments
 from symgeo.families.recipe import read_recipe
 from symgeo.manifold import Manifold
 
@@ -189,6 +190,16 @@ def from_density_matrix(
     """A positive Hermitian matrix of trace 1. The metric is the quantum Fisher information."""
     keys = {"density_matrix": nested_lists(matrix), "normalize": normalize}
     return Manifold(called_model(keys, (), parameters, constants, assume, name))
+
+
+def expm(matrix: sp.MatrixBase) -> sp.ImmutableMatrix:
+    """The exponential of a SymPy matrix, as in a formula. Its symbols are taken to be real."""
+    return ARRAY_FUNCTIONS["expm"](exact(matrix))
+
+
+def logm(matrix: sp.MatrixBase) -> sp.ImmutableMatrix:
+    """The principal logarithm of a SymPy matrix, as in a formula. Its symbols are taken to be real."""
+    return ARRAY_FUNCTIONS["logm"](exact(matrix))
 
 
 def from_divergence(

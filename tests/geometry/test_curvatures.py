@@ -119,3 +119,15 @@ def test_the_dual_coordinates_are_biorthogonal_gradients_of_the_potentials(name)
 def test_other_families_have_no_dual_coordinates():
     with pytest.raises(symgeo.MathError, match="exponential family"):
         symgeo.load("cauchy").text(["dual_coordinates"])
+
+
+def test_kretschmann_of_schwarzschild():
+    spacetime = symgeo.load("schwarzschild")
+    assert spacetime.kretschmann == 48 * spacetime.constants[0] ** 2 / spacetime.coordinates[1] ** 6
+
+
+def test_kretschmann_for_a_symbolic_size():
+    """A space of n dimensions and constant curvature has 2R²/(n(n − 1))."""
+    copies = symgeo.load("gaussian-ads")
+    n = copies.constants[0] + 1
+    assert sp.cancel(copies.kretschmann - 2 * copies.scalar_curvature**2 / (n * (n - 1))) == 0

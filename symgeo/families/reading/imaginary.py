@@ -6,7 +6,7 @@ from contextlib import suppress
 import sympy as sp
 
 from symgeo.algebra import Field
-from symgeo.core.complex_parts import Inseparable, complex_parts
+from symgeo.core.complex_parts import Inseparable, complex_parts, rectangular
 from symgeo.core.errors import InputError
 from symgeo.core.space import Domain, Space
 
@@ -32,4 +32,6 @@ def real_valued(formula: sp.Expr) -> sp.Expr:
             "the formula is not seen to be real: I is the imaginary unit unless it is declared; "
             "declare it, or take re(...) or Abs(...)"
         )
-    return formula
+    # The field takes every exponential to be positive.
+    phases = [power for power in formula.atoms(sp.exp, sp.Pow) if power.exp.has(sp.I)]
+    return formula.xreplace({phase: rectangular(phase) for phase in phases})

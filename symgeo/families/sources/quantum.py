@@ -22,7 +22,7 @@ from symgeo.geometry.singular.factors import never_vanishes
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
 
-SAME_RANK = "the rank of the density matrix does not change at the point (where it does, g is not continuous)"
+SAME_RANK = "the rank of the density matrix does not change (where it does, g may jump)"
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,16 @@ class QuantumSource(Source):
         return self.state
 
     def structure(self, model: Model) -> Structure:
-        matrix = self.state.matrix.applyfunc(rectangular)
-        field = model.new_field(matrix.values())
-        _require_real(matrix, field)
-        return self._structure([list(map(field, row)) for row in matrix.tolist()], field)
+        # Divided by a sum such as Z, every entry would grow, and its factors would hide the rank.
+        divisor = _common_divisor(self.state.matrix)
+        matrix = self.state.matrix.applyfunc(lambda entry: rectangular(entry * divisor))
+        field = model.new_field([*matrix.values(), divisor])
+        _require_real(sp.Tuple(*matrix, divisor), field)
+        return self._structure([list(map(field, row)) for row in matrix.tolist()], field(divisor))
 
     @abstractmethod
-    def _structure(self, entries: Matrix, field: Field) -> Structure: ...
+    def _structure(self, entries: Matrix, divisor: Element) -> Structure:
+        """What was declared is the entries over the divisor."""
 
     @property
     def has_cubic(self) -> bool:
@@ -52,9 +55,10 @@ class QuantumSource(Source):
         """A sub-family may have a lower rank throughout, and then its metric is not the one pulled back."""
         return replace(self, state=self.state.pulled_back(images, space))
 
-    def _require_unit(self, total: Element, what: str) -> None:
-        if total.vanishes() or not (self.state.normalize or (total - 1).vanishes()):
-            raise MathError(f"{what} is {total.to_sympy()}, not 1. Correct the entries, or add `normalize: true`")
+    def _require_unit(self, total: Element, divisor: Element, what: str) -> None:
+        if total.vanishes() or not (self.state.normalize or (total - divisor).vanishes()):
+            declared = (total / divisor).to_sympy()
+            raise MathError(f"{what} is {declared}, not 1. Correct the entries, or add `normalize: true`")
         _assume_nonzero([total] * self.state.normalize, f"{what} is not zero")
 
 
@@ -66,14 +70,15 @@ class StateSource(QuantumSource):
             raise InputError("a state is a list of amplitudes; give a matrix under `density_matrix`")
         return Model(cls(QuantumState(vector.reshape(len(vector), 1), True, context.normalize)), context.space())
 
-    def _structure(self, entries: Matrix, field: Field) -> Structure:
+    def _structure(self, entries: Matrix, divisor: Element) -> Structure:
+        field = divisor.field
         ket, theta = [row[0] for row in entries], field.space.coordinates
 
         def bracket(left: list[Element], right: list[Element]) -> Element:
             return field.dot(zip(map(conjugate, left), right))
 
         norm = bracket(ket, ket)
-        self._require_unit(norm, "the squared norm of the state")
+        self._require_unit(norm, divisor**2, "the squared norm of the state")
         slopes = [[amplitude.diff(coordinate) for amplitude in ket] for coordinate in theta]
         overlaps = [bracket(ket, slope) for slope in slopes]
 
@@ -94,19 +99,33 @@ class DensityMatrixSource(QuantumSource):
             )
         return Model(cls(QuantumState(matrix, False, context.normalize)), context.space())
 
-    def _structure(self, entries: Matrix, field: Field) -> Structure:
+    def _structure(self, entries: Matrix, divisor: Element) -> Structure:
+        field, theta = divisor.field, divisor.field.space.coordinates
         for i, j in combinations_with_replacement(range(len(entries)), 2):
             if not all(part.vanishes() for part in parts(entries[i][j] - conjugate(entries[j][i]))):
                 fault = "real" if i == j else f"the conjugate of [{j + 1}, {i + 1}]"
                 raise InputError(f"the density matrix is not Hermitian: its entry [{i + 1}, {j + 1}] is not {fault}")
         trace = parts(field.sum(row[i] for i, row in enumerate(entries)))[0]
-        self._require_unit(trace, "the trace of the density matrix")
-        rho = [[entry / trace for entry in row] for row in entries] if self.state.normalize else entries
-        shares = [_information(block) for _, block in spectrum.blocks(rho) if any(map(any, block))]
-        orbits = symmetric(len(field.space.coordinates), 2)
-        metric = Tensor.build(field, orbits, lambda *index: field.sum(share[index] for share in shares))
+        self._require_unit(trace, divisor, "the trace of the density matrix")
+        scale = field(trace.likely_sign() or 1 / trace)
+        scaled, trace = [[entry * scale for entry in row] for row in entries], trace * scale
+        shares = [_information(block) for _, block in spectrum.blocks(scaled) if any(map(any, block))]
+
+        def entry(i: int, j: int) -> Element:
+            whole = field.sum(share[i, j] for share in shares)
+            return (whole * trace - trace.diff(theta[i]) * trace.diff(theta[j])) / trace**2
+
+        metric = Tensor.build(field, symmetric(len(theta), 2), entry)
         route = "g is the quantum Fisher information, from the symmetric logarithmic derivatives."
         return Structure(field, metric, route=route)
+
+
+def _common_divisor(matrix: sp.ImmutableMatrix) -> sp.Expr:
+    """The real sums that every entry is divided by, as it is written."""
+    factors = [set(sp.Mul.make_args(entry)) for entry in matrix.values()]
+    shared = set.intersection(*factors) if factors else set()
+    below = (f for f in shared if f.is_Pow and f.base.is_Add and f.exp.is_negative and not f.has(sp.I))
+    return 1 / sp.Mul(*below)
 
 
 def _information(rho: Matrix) -> dict[Index, Element]:
@@ -171,12 +190,12 @@ def _assume_nonzero(values: Iterable[Element], meaning: str) -> None:
                 field.ledger.assume(meaning, sp.Ne(factor.to_sympy(), 0, evaluate=False), field.space)
 
 
-def _require_real(matrix: sp.ImmutableMatrix, field: Field) -> None:
+def _require_real(entries: sp.Tuple, field: Field) -> None:
     """What does not hold `I` was taken to be real."""
-    bounded = [power.base for power in matrix.atoms(sp.Pow) if not power.exp.is_integer]
-    bounded += [call.args[0] for call in matrix.atoms(sp.log)]
-    bounded += [1 - call.args[0] ** 2 for call in matrix.atoms(sp.asin, sp.acos, sp.atanh)]
-    bounded += [call.args[0] - 1 for call in matrix.atoms(sp.acosh)]
+    bounded = [power.base for power in entries.atoms(sp.Pow) if not power.exp.is_integer]
+    bounded += [call.args[0] for call in entries.atoms(sp.log)]
+    bounded += [1 - call.args[0] ** 2 for call in entries.atoms(sp.asin, sp.acos, sp.atanh)]
+    bounded += [call.args[0] - 1 for call in entries.atoms(sp.acosh)]
     for formula in sorted(set(bounded), key=str):
         if (place := place_of_negative(field(formula), "the roots and logarithms in the state are real")) is not None:
             raise MathError(

@@ -21,6 +21,7 @@ from symgeo.numerics.exact_points import scalar_on_balls
 from symgeo.numerics.points import sample_points
 from symgeo.tools.verification.places import places, radicands
 from symgeo.tools.verification.results import MOST_LISTED, Check
+from symgeo.tools.verification.trials import formula_with_trials, with_trials
 
 BITS, METHOD = 768, "the derived formula"
 # A point counts as agreement only if the difference is known there at least this well.
@@ -40,7 +41,8 @@ def claim_check(manifold: Manifold, name: str, claim: Mapping[Index, sp.Expr], s
         if gap == 0:
             continue
         labels = f"[{', '.join(manifold.coordinates[i].name for i in index)}]" if index else ""
-        error, mismatch = _Entry(claimed, true, gap, space).compared(starts)
+        gap = None if gap is None else with_trials(gap)
+        error, mismatch = _Entry(with_trials(claimed), formula_with_trials(true), gap, space).compared(starts)
         errors.append(error)
         wrong += [f"{name}{labels}: {mismatch}"] if mismatch else []
         rounded |= claimed.has(Decimal)

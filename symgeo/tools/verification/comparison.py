@@ -8,7 +8,6 @@ from typing import Any
 import mpmath
 import numpy as np
 import sympy as sp
-from sympy.core.function import AppliedUndef
 
 from symgeo.core.assumptions import as_text
 from symgeo.core.errors import InputError, MathError
@@ -26,6 +25,7 @@ from symgeo.numerics.evaluation import evaluate_formulas, written_point
 from symgeo.numerics.points import sample_points
 from symgeo.numerics.precision import Undefined
 from symgeo.reports.components import representative
+from symgeo.tools.verification import trials
 from symgeo.tools.verification.claims import claim_check
 from symgeo.tools.verification.forms import components
 from symgeo.tools.verification.references import Reference, reference_for
@@ -114,11 +114,9 @@ class _Subject:
                 if name == "metric" or name in claims:
                     raise
                 notes += [] if any(str(error) in note for note in notes) else [f"there is no {name}: {error}"]
-        if any(e.has(AppliedUndef) for e in formulas["metric"].components.values()):
-            raise InputError(
-                "a metric with undefined functions has no values; put formulas in their place to verify it"
-            )
-        reference = reference_for(model.declaration, model.space, formulas["metric"], formulas.get("amari_chentsov"))
+        declaration = trials.declaration_with_trials(model.declaration)
+        notes += [] if declaration is model.declaration else [trials.NOTE]
+        reference = reference_for(declaration, model.space, formulas["metric"], formulas.get("amari_chentsov"))
         return cls(manifold, formulas, reference, notes)
 
     def samples(self, count: int, seed: int, at: Mapping[Any, Any] | str | None) -> list[_Sample]:
@@ -194,7 +192,8 @@ class _Subject:
 
     def _numbers(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Formula]:
         """α stays a symbol."""
-        found = evaluate_formulas(list(formulas.values()), self.manifold._model.space, point, DIGITS)
+        valued = list(map(trials.formula_with_trials, formulas.values()))
+        found = evaluate_formulas(valued, self.manifold._model.space, point, DIGITS)
         return dict(zip(formulas, found))
 
     def _evaluated(self, formulas: Mapping[str, Formula], point: Point) -> dict[str, Array]:
