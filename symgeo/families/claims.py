@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Index
@@ -88,7 +89,12 @@ def read_claims_of(expect: Mapping[str, Any], model: Model) -> dict[str, dict[In
         return {",".join(map(str, key)) if isinstance(key, tuple) else key: entry for key, entry in claim.items()}
 
     names = {symbol.name: symbol for symbol in model.space.domains} | {s.name: v for s, v in model.abbreviations}
-    return read_claims(Node.of({key: plain(c) for key, c in expect.items()}), Context({}, {}, {}).within(names), model)
+    context = Context({}, {}, {}).within(names)
+    if expect:
+        context.functions = {
+            call.name: call.func for call in sp.Tuple(*model.source.stated(model).formulas).atoms(AppliedUndef)
+        }
+    return read_claims(Node.of({key: plain(c) for key, c in expect.items()}), context, model)
 
 
 def _entries(node: Node, rank: int, names: list[str], context: Context) -> Iterator[tuple[Index, sp.Expr]]:

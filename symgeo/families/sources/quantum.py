@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations_with_replacement
 
 import sympy as sp
@@ -21,6 +22,7 @@ from symgeo.families.reading.context import Context
 from symgeo.geometry.singular.factors import never_vanishes
 from symgeo.geometry.structure import Structure
 from symgeo.geometry.tensor import Tensor, symmetric
+from symgeo.numerics.evaluation import holds
 
 SAME_RANK = "the rank of the density matrix does not change (where it does, g may jump)"
 
@@ -187,7 +189,8 @@ def _assume_nonzero(values: Iterable[Element], meaning: str) -> None:
         field = value.field
         for factor, power in field.powers.factors(value)[1].items():
             if power > 0 and factor.symbols and not never_vanishes(factor.to_sympy(), field.space):
-                field.ledger.assume(meaning, sp.Ne(factor.to_sympy(), 0, evaluate=False), field.space)
+                claim = sp.Ne(factor.to_sympy(), 0, evaluate=False)
+                field.ledger.assume(meaning, claim, field.space, partial(holds, claim))
 
 
 def _require_real(entries: sp.Tuple, field: Field) -> None:
