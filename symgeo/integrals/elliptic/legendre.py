@@ -67,7 +67,7 @@ class Legendre:
         if basic.pole.degree == 0:
             return self._scaled(self._moment(basic.top)), self.field.zero
         for form in (self, replace(self, a=self.b, b=self.a)):
-            if _can_vanish(basic.pole(form.b)) and (form._characteristic(basic.pole) - self.m).sign() == 1:
+            if can_vanish(basic.pole(form.b)) and (form._characteristic(basic.pole) - self.m).sign() == 1:
                 return form._touching(basic.pole)
         return self._scaled(self._ratio(Poly.of(self.field, 1), basic.pole)), self.field.zero
 
@@ -130,5 +130,5 @@ def _rational_root(square: Element) -> Element | None:
     return root * field.power(field(constant), Fraction(1, 2)) * (root.sign() or 1)
 
 
-def _can_vanish(value: Element) -> bool:
+def can_vanish(value: Element) -> bool:
     return any(power > 0 and factor.sign() is None for factor, power in value.factors()[1].items())

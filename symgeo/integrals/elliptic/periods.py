@@ -10,7 +10,7 @@ from symgeo.algebra.polynomial import Poly
 from symgeo.integrals.conditions import Unreduced
 from symgeo.integrals.elliptic.arcs import Arc, Basic, Reduced, reduced
 from symgeo.integrals.elliptic.elementary import elementary
-from symgeo.integrals.elliptic.legendre import Legendre
+from symgeo.integrals.elliptic.legendre import Legendre, can_vanish
 from symgeo.integrals.elliptic.substitution import Algebraic
 from symgeo.integrals.named import IntegralFamily
 
@@ -93,12 +93,19 @@ class Periods(IntegralFamily[Basic]):
             self._forms[arc] = Legendre.of(arc, self._atom)
         form = self._forms[arc]
         if not form or not (terms := form.integral(member)):
+            self._require_clear_ends(member)
             s = self._letters[member]
             return self.named(member, names.numbered("I"), lambda: member.to_sympy(s), member.symbols)
         elliptic, rest = terms
         if form.rational:
             return rest + elliptic
         return self.named(member, names.numbered("I"), elliptic.to_sympy, member.symbols, known=rest)
+
+    def _require_clear_ends(self, member: Basic) -> None:
+        """On a line of symmetry a pole may reach an end. The basic integral then diverges, unlike the whole."""
+        ends = (member.arc.lower, member.arc.upper)
+        if any(can_vanish(member.pole(end)) for end in ends):
+            raise Unreduced("a pole of a basic integral without closed form may reach the end of its range")
 
     def derivative(self, member: Basic, parameter: sp.Symbol) -> Element:
         return self._evaluated(member.diff(parameter), self._letters[member])
