@@ -19,6 +19,9 @@ from symgeo.families.reading.values import exact, read_assignments
 from symgeo.families.recipe import read_recipe
 from symgeo.manifold import Manifold
 
+# From a name or a symbol to its "equation" and its "domain".
+Implicit = Mapping[Any, Mapping[str, Any]] | None
+
 
 def load(recipe: str | os.PathLike[str], settings: Mapping[Any, Any] | str | None = None) -> Manifold:
     """A recipe's file, or the name of one that ships. `settings` fixes constants or parameters, as `--set` does."""
@@ -128,17 +131,31 @@ def from_probabilities(
 
 
 def from_potential(
-    potential: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+    potential: Any,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    implicit: Implicit = None,
+    name: str = "",
 ) -> Manifold:
     """A log-partition function of natural parameters."""
-    return Manifold(called_model({"potential": potential}, (), parameters, constants, assume, name))
+    return Manifold(called_model({"potential": potential}, (), parameters, constants, assume, name, implicit=implicit))
 
 
 def from_metric(
-    metric: Any, parameters: Symbols, *, constants: Symbols = (), assume: Iterable[Any] = (), name: str = ""
+    metric: Any,
+    parameters: Symbols,
+    *,
+    constants: Symbols = (),
+    assume: Iterable[Any] = (),
+    implicit: Implicit = None,
+    name: str = "",
 ) -> Manifold:
     """A symmetric matrix of any signature. It may hold undefined functions of the parameters."""
-    return Manifold(called_model({"metric": nested_lists(metric)}, (), parameters, constants, assume, name))
+    return Manifold(
+        called_model({"metric": nested_lists(metric)}, (), parameters, constants, assume, name, implicit=implicit)
+    )
 
 
 def from_hamiltonian(

@@ -13,10 +13,12 @@ from sympy.core.function import AppliedUndef
 from symgeo.algebra.complex_gamma import ComplexGamma
 from symgeo.algebra.contiguous import Contiguous
 from symgeo.algebra.element import Element
+from symgeo.algebra.equations import by_equations
 from symgeo.algebra.ring import Generator
 from symgeo.core.functions import Entry, Partial, Range, derivative, substitute
 from symgeo.core.functions.calculus import own_partial, placeholder, repeated
 from symgeo.core.functions.entry import Conditions, Recurrence
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.functions.table import entry_for
 
 if TYPE_CHECKING:
@@ -244,7 +246,8 @@ class Special:
 
         def rate(symbol: sp.Symbol) -> Element:
             rates = [(place, argument.diff(symbol)) for place, argument in enumerate(arguments)]
-            return field.dot([(field(slope(place)), inner) for place, inner in rates if inner])
+            total = field.dot([(field(slope(place)), inner) for place, inner in rates if inner])
+            return by_equations(total) if isinstance(expr, ImplicitBase) else total
 
         return field.new(Generator(expr, _symbols(arguments), rate, positive, expr.func, arguments[-1]))
 

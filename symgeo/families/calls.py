@@ -23,10 +23,14 @@ def called_model(
     name: str,
     reserved: Iterable[str] = (),
     covariates: Symbols = (),
+    implicit: Mapping[Any, Mapping[str, Any]] | None = None,
 ) -> Model:
     """`reserved` names are given their meaning by the source, and so do not become constants."""
     roles = {"variables": _domains(variables), "parameters": _domains(parameters), "constants": _domains(constants)}
     roles["covariates"] = _domains(covariates)
+    if implicit:
+        keys = {**keys, "implicit": {_name(unknown): stated for unknown, stated in implicit.items()}}
+        reserved = [*reserved, *keys["implicit"]]
     relations = [assume] if isinstance(assume, str | sp.Basic) else list(assume)
     symbols = [symbol for domains in roles.values() for symbol in domains]
     formulas = [dict(keys), relations, symbols, *roles.values()]

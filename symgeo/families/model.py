@@ -12,6 +12,7 @@ from symgeo.algebra import Field
 from symgeo.core.declarations import Declaration, Density, Images
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula, Index
+from symgeo.core.functions.implicit import definitions_in
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.network import Architecture
@@ -166,7 +167,9 @@ class Model:
 
     def new_field(self, expressions: Iterable[sp.Expr]) -> Field:
         """A field for the geometry. The names that it makes up avoid the model's own."""
-        made = Field.suited_to(expressions, self.space)
+        expressions = list(expressions)
+        # An equation is solved for an exponential more readily than for sinh beside cosh.
+        made = Field.suited_to(expressions, self.space, hyperbolic=not definitions_in(expressions))
         made.names.taken |= self.names | {self.alpha.name}
         return made
 

@@ -16,6 +16,7 @@ from symgeo.core.declarations import (
     QuantumState,
 )
 from symgeo.core.expressions import needed
+from symgeo.core.functions.implicit import definitions_in
 from symgeo.core.space import Domain
 from symgeo.core.writing.notation import Applied, Between, Labelled, Written
 from symgeo.families.model import Model
@@ -43,7 +44,13 @@ def family_section(model: Model, numbered: bool) -> Section:
     if bounded or space.assume:
         sentences.append(_ranges(" Domain: ", bounded, space.assume))
     paragraph = Sentence(*(part for sentence in sentences for part in sentence.parts))
-    return Section("family", "Family", (*_declared(model), paragraph))
+    return Section("family", "Family", (*_declared(model), *_implicit(model), paragraph))
+
+
+def _implicit(model: Model) -> Iterator[Item]:
+    for unknown, _, left, right, domain in definitions_in(model.source.stated(model).formulas):
+        equation = sp.Eq(left, right, evaluate=False)
+        yield Sentence("Here ", unknown, " is the one root of ", equation, *_ranges(" with ", {unknown: domain}).parts)
 
 
 def _declared(model: Model) -> Iterator[Item]:

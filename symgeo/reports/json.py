@@ -9,6 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
+from symgeo.core.functions.implicit import Definition, definitions_in
 from symgeo.core.quantities import QUANTITIES, Quantity
 from symgeo.core.writing.anatomy import negated
 from symgeo.core.writing.infix import SympyPrinter
@@ -23,12 +24,25 @@ _SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "real
 
 def vocabulary_keys(symbols: Iterable[sp.Symbol], formulas: Iterable[sp.Basic]) -> dict[str, Any]:
     """What `read_json` needs to make the same symbols again, and to tell an undefined gamma(r) from Euler's."""
-    facts = {}
+    facts, formulas = {}, list(formulas)
     for symbol in symbols:
         signs = [sign for sign in _SIGNS if symbol.assumptions0.get(sign)]
         facts[symbol.name] = ["integer"] * bool(symbol.is_integer) + signs[:1]
     undefined = sorted({node.name for node in nodes(formulas) if isinstance(node, AppliedUndef)})
-    return {"symbols": facts} | ({"functions": undefined} if undefined else {})
+    further = {"functions": undefined, "implicit": [_stated(definition) for definition in definitions_in(formulas)]}
+    return {"symbols": facts} | {key: value for key, value in further.items() if value}
+
+
+def _stated(definition: Definition) -> dict[str, Any]:
+    text = SympyPrinter(Vocabulary((definition.unknown, *definition.arguments))).doprint
+    left, right, lower, upper = map(text, definition.formulas)
+    return {
+        "name": definition.unknown.name,
+        "arguments": [argument.name for argument in definition.arguments],
+        "equation": [left, right],
+        "domain": [lower, upper],
+        "closed": list(definition.domain.closed),
+    }
 
 
 def write_sections(sections: Sequence[Section], symbols: Iterable[sp.Symbol]) -> str:

@@ -11,6 +11,7 @@ from sympy.printing.latex import LatexPrinter as SympyLatexPrinter
 
 from symgeo.core.functions import ENTRIES, entry_of
 from symgeo.core.functions.calculus import Partial
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.names import GREEK
 from symgeo.core.writing.anatomy import ONE, Power, Product, product, terms
 from symgeo.core.writing.infix import LeanPrinter, decimal, is_compound
@@ -92,6 +93,8 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         name, arguments = type(function).__name__, function.args
         if isinstance(function, AppliedUndef):
             return Call(self._name(name), arguments)
+        if isinstance(function, ImplicitBase):
+            return Call(self._name(function.definition.unknown.name), arguments) if function.bare is None else None
         if isinstance(function, sp.Derivative | sp.Subs):
             return self._partial(function)
         if isinstance(function, sp.hyper):
@@ -131,7 +134,7 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         return self.factors(powers) or "1"
 
     def _takes_exponent(self, base: sp.Expr, latex: str) -> bool:
-        if isinstance(base, Differential | Labelled) or base.is_Symbol:
+        if isinstance(base, Differential | Labelled | ImplicitBase) or base.is_Symbol:
             return "^" not in latex and "'" not in latex
         if base.is_Atom:
             return not is_compound(base)
@@ -153,6 +156,8 @@ class LatexPrinter(LeanPrinter, SympyLatexPrinter):
         )
 
     def _print(self, expr: Any, **options: Any) -> str:
+        if isinstance(expr, ImplicitBase) and expr.bare is not None:
+            return self._name(expr.bare.name)
         if options or not isinstance(expr, sp.Expr) or expr in self._texts or not (call := self.call(expr)):
             return super()._print(expr, **options)
         if type(expr).__name__ in OPERATORS and not isinstance(expr, AppliedUndef):

@@ -8,12 +8,16 @@ import symgeo
 from symgeo.numerics.points import sample_points
 
 WITHOUT_CLOSED_FORM = {"normal-mixture", "quartic", "skew-normal"}
+WITHOUT_CODE = WITHOUT_CLOSED_FORM | {"curie-weiss"}
 DEAR_TO_VERIFY = {
     "burr-xii",
     "generalized-normal",
     "gev",
     "hyperbolic-secant",
     "ising-2d",
+    "ising-honeycomb",
+    "ising-kagome",
+    "ising-triangular",
     "normal-mixture",
     "q-gaussian",
     "student-t",
@@ -37,7 +41,7 @@ def test_a_recipe_is_verified(name):
     ("name", "quantity"),
     [
         (name, quantity)
-        for name in sorted(symgeo.recipes().keys() - WITHOUT_CLOSED_FORM)
+        for name in sorted(symgeo.recipes().keys() - WITHOUT_CODE)
         for quantity in ("metric", "inverse_metric")
     ],
 )

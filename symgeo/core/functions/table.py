@@ -4,6 +4,7 @@ import sympy as sp
 
 from symgeo.core.functions import bessel, elementary, elliptic, error, gamma, hypergeometric, steps, zeta
 from symgeo.core.functions.entry import Entry
+from symgeo.core.functions.implicit import ImplicitBase
 
 _SUBJECTS = (elementary, steps, gamma, error, zeta, bessel, elliptic, hypergeometric)
 ENTRIES: tuple[Entry, ...] = tuple(entry for subject in _SUBJECTS for entry in subject.ENTRIES)
@@ -19,6 +20,8 @@ def entry_of(node: sp.Basic) -> Entry | None:
 
 
 def entry_for(function: type, arity: int) -> Entry | None:
+    if isinstance(function, type) and issubclass(function, ImplicitBase):
+        return function.entry
     return _BY_FUNCTION.get((function, arity)) or _BY_FUNCTION.get((function, None))
 
 

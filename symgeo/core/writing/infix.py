@@ -134,6 +134,7 @@ class TextPrinter(InfixPrinter):
     """What it writes can be pasted into a recipe, but for labels, differentials and derivatives."""
 
     POWER = "^"
+    writes_recipes = True
 
     def _base(self, base: sp.Expr) -> str:
         shown = self.vocabulary.aliases.get(base, base)

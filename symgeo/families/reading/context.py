@@ -14,6 +14,7 @@ from symgeo.families.reading.arrays import Declared
 from symgeo.families.reading.declarations import Declaration
 from symgeo.families.reading.formulas import read_value, truth
 from symgeo.families.reading.imaginary import real_valued
+from symgeo.families.reading.implicit import EXAMPLE, read_implicit
 from symgeo.families.reading.linear import Value
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.objects import adopted
@@ -26,6 +27,7 @@ ROLES = {
     "constants": "n: 1..oo",
     "covariates": "z: real",
     "where": "z: x/sigma",
+    "implicit": EXAMPLE,
 }
 
 
@@ -47,6 +49,7 @@ class Context(Mapping[str, Value]):
         self.fields, self.read_recipe, self.whole = fields, read_recipe, whole
         self._declarations: dict[str, Declaration] = {}
         self._abbreviations: dict[str, Node] = {}
+        self._implicit: set[str] = set()
         self._declared: dict[str, Declared] = {}
         self._values: dict[str, Value] = {}
         self._used: dict[str, set[Value]] = {}
@@ -68,8 +71,10 @@ class Context(Mapping[str, Value]):
             raise node.key.error(f"{shortened(name)!r} is not a name; use letters, digits and _, a letter first")
         if name in self:
             raise node.key.error(f"{name} is declared twice; remove one, or rename it")
-        if role == "where":
+        if role in ("where", "implicit"):
             self._abbreviations[name] = node
+            if role == "implicit":
+                self._implicit.add(name)
         else:
             self._declarations[name] = Declaration(name, role, node, own.get(name), settings.get(name))
 
@@ -122,7 +127,9 @@ class Context(Mapping[str, Value]):
         return self._values[name]
 
     def _resolve(self, name: str, node: Node) -> None:
-        if name in self._abbreviations:
+        if name in self._implicit:
+            self._values[name] = read_implicit(name, node, self._read_aside)
+        elif name in self._abbreviations:
             self._values[name] = self.value(node)
             self._used.setdefault(name, set()).add(self._values[name])
         else:
@@ -146,6 +153,12 @@ class Context(Mapping[str, Value]):
 
     def _read(self, given: Any) -> Value:
         return read_value(given, self) if isinstance(given, str) else adopted(given, self)
+
+    def _read_aside(self, given: Any, bound: Mapping[str, Value]) -> Value:
+        """An abbreviation that is waiting for an implicit quantity may be used in its equation too."""
+        inner = self.aside(bound)
+        inner._pending = [name for name in self._pending if name in self._implicit or name in self._declarations]
+        return inner._read(given)
 
     def value(self, node: Node) -> Value:
         with node.blamed():

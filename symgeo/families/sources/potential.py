@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import sympy as sp
 
 from symgeo.algebra import Element
+from symgeo.algebra.equations import by_equations
 from symgeo.core.declarations import Potential
 from symgeo.core.formula import Conditional, Index
 from symgeo.core.space import Space
@@ -62,9 +63,9 @@ def differentiable(formula: sp.Expr, model: Model) -> Element:
 def _differentiated(lower: Derivatives, theta: tuple[sp.Symbol, ...]) -> tuple[Derivatives, bool]:
     """The derivatives of the next order by sorted index, and whether each is exactly the same in every order."""
     indices = list(combinations_with_replacement(range(len(theta)), len(next(iter(lower))) + 1))
-    higher = {index: lower[index[:-1]].diff(theta[index[-1]]) for index in indices}
+    higher = {index: by_equations(lower[index[:-1]].diff(theta[index[-1]])) for index in indices}
     agree = all(
-        lower[index[:place] + index[place + 1 :]].diff(theta[i]) == higher[index]
+        not by_equations(lower[index[:place] + index[place + 1 :]].diff(theta[i]) - higher[index])
         for index in indices
         for place, i in enumerate(index)
         if i != index[-1] and i not in index[:place]

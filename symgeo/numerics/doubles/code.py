@@ -11,6 +11,7 @@ from itertools import count
 import sympy as sp
 
 from symgeo.core.expressions import Definitions, is_transparent, needed, nodes, occurrences, rebuilt
+from symgeo.core.functions import Entry
 from symgeo.core.names import GREEK
 from symgeo.core.writing.infix import InfixPrinter
 from symgeo.numerics.doubles.printer import NumpyPrinter, Select
@@ -86,6 +87,9 @@ class Code:
 
 
 class NumpyCode(Code):
+    # The implicit quantities, numbered. Only code that runs within symgeo can call on it for their values.
+    roots: dict[Entry, int] | None = None
+
     """The source of one module. `integrands` collects the functions that its integrals and sums call."""
 
     def __init__(self, identifiers: Identifiers) -> None:

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from flint import arb, ctx
 
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
+from symgeo.core.functions import Entry
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
@@ -46,13 +48,26 @@ def compile_as_written(
     if unknown := sorted(symbol.name for symbol in used - {*symbols, *where}):
         raise InputError(f"the formula needs a value for {', '.join(unknown)}")
     code = NumpyCode(Identifiers(symbols))
+    code.roots = {}
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
-    namespace = dict(vars(runtime))
+    namespace = dict(vars(runtime), _roots=[_pointwise(entry) for entry in code.roots])
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]
+
+
+def _pointwise(entry: Entry) -> Callable[..., Array]:
+    """A function that only balls can compute. NaN where they give no double."""
+
+    def value(*at: float) -> float:
+        assert entry.balls
+        with ctx.workprec(53):
+            ball = entry.balls.real(*map(arb, at))
+        return float(ball) if ball.rel_accuracy_bits() >= 48 else np.nan
+
+    return np.vectorize(value, otypes=[float])
 
 
 def compile_bounded(expr: sp.Expr, x: sp.Symbol, domain: Domain) -> Callable[[Array], list[Array]]:

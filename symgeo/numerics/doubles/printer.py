@@ -8,6 +8,7 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.core.errors import InputError
 from symgeo.core.functions import Partial
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.writing.infix import InfixPrinter
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.numerics.doubles.stable import Integrand, Stable, in_stable_form
@@ -81,6 +82,9 @@ class NumpyPrinter(InfixPrinter):
         raise InputError(f"SciPy has no counterpart of {name}, so there is no NumPy code for it; --at evaluates it")
 
     def _call(self, call: Partial) -> str:
+        if issubclass(call.entry.function, ImplicitBase) and self.code.roots is not None:
+            number = self.code.roots.setdefault(call.entry, len(self.code.roots))
+            return f"_roots[{number}]({', '.join(map(self._print, call.arguments))})"
         doubles = call.entry.doubles
         template = doubles if isinstance(doubles, str) else doubles(*call.arguments)
         if not isinstance(template, str):

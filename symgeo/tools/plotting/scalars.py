@@ -8,6 +8,7 @@ import numpy as np
 import sympy as sp
 
 from symgeo.core.errors import InputError
+from symgeo.core.functions.implicit import definitions_in
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.reading.curves import Along, Curve, read_curve
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Range = str | Sequence[Any]
-# Points along an axis, by the number of axes: for a closed form, for one with integrals, and at most.
+# Points along an axis, by the number of axes: for a closed form, for one with integrals or roots, and at most.
 POINTS = {1: (600, 120, 100_000), 2: (200, 40, 1000)}
 LOCUS: dict[str, Any] = {"color": "black", "linewidth": 1.1, "linestyle": "--"}
 
@@ -66,7 +67,8 @@ def plot(
     chosen = choose(manifold, quantity, alpha, one_number=True)
     formula, label = chosen.formula, chosen.labels[()]
     usual, rough, most = POINTS[len(ranges)]
-    count = (usual if formula.closed_form else rough) if points is None else points
+    is_quick = formula.closed_form and not definitions_in([*formula.components.values(), *dict(formula.where).values()])
+    count = (usual if is_quick else rough) if points is None else points
     if not isinstance(count, int) or not 2 <= count <= most:
         raise InputError(f"the points along an axis number from 2 to {most}, not {count}")
     steps = [_steps(*ends, count, logarithmic) for ends, logarithmic in zip(ranges, (log_x, log_y))]

@@ -12,9 +12,12 @@ import sympy as sp
 
 from symgeo.core.errors import InputError
 from symgeo.core.functions import Partial, entry_named
+from symgeo.core.functions.implicit import Definition
+from symgeo.core.space import Domain
 from symgeo.families.reading import limits
 from symgeo.families.reading.functions import apply
 from symgeo.families.reading.syntax import Tree, parse
+from symgeo.numerics.implicit import implicit_function
 
 Bound = Mapping[str, sp.Symbol]
 CONSTANTS = {"pi": sp.pi, "I": sp.I, "E": sp.E, "oo": sp.oo, "True": sp.true, "False": sp.false} | {
@@ -31,6 +34,18 @@ class Formulas:
     def __init__(self, names: Mapping[str, Any], other: Callable[[str], sp.Expr], undefined: Collection[str]) -> None:
         self.names, self._other, self._undefined = dict(names), other, undefined
         self._texts: dict[str, sp.Expr] = {}
+        self._implicit: dict[str, Any] = {}
+
+    def with_implicit(self, stated: Any) -> "Formulas":
+        for item in stated:
+            unknown = sp.Symbol(item["name"], real=True)
+            arguments = tuple(self.names.get(name, sp.Symbol(name, real=True)) for name in item["arguments"])
+            inner = Formulas({symbol.name: symbol for symbol in (unknown, *arguments)}, self._other, self._undefined)
+            inner._implicit = self._implicit
+            left, right, lower, upper = map(inner.read, [*item["equation"], *item["domain"]])
+            domain = Domain(lower, upper, closed=(bool(item["closed"][0]), bool(item["closed"][1])))
+            self._implicit[unknown.name] = implicit_function(Definition(unknown, arguments, left, right, domain))
+        return self
 
     def with_names(self, names: Mapping[str, Any]) -> "Formulas":
         return Formulas({**self.names, **names}, self._other, self._undefined)
@@ -39,6 +54,7 @@ class Formulas:
         if not where:
             return self
         inner = Formulas(self.names, self._other, self._undefined)
+        inner._implicit = self._implicit
         for name, text in where:
             inner.names[name] = inner.read(text)
         return inner
@@ -94,6 +110,8 @@ class Formulas:
         raise InputError("a stored formula has no square brackets")
 
     def _called(self, name: str, arguments: list[Any]) -> sp.Basic:
+        if name in self._implicit:
+            return self._implicit[name](*arguments)
         if name in self._undefined:
             return sp.Function(name)(*arguments)
         if name in _STRUCTURES:

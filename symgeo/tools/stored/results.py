@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -65,10 +65,15 @@ def _real(name: str) -> sp.Symbol:
     return sp.Symbol(name, real=True)
 
 
+def _formulas(data: Mapping[str, Any], names: Mapping[str, sp.Symbol], other: Callable[[str], sp.Expr]) -> Formulas:
+    formulas = Formulas(names, other, data.get("functions", ())).with_implicit(data.get("implicit", ()))
+    return formulas.with_definitions(data.get("where"))
+
+
 def _measurement(data: Mapping[str, Any], symbols: dict[str, sp.Symbol]) -> dict[str, Any]:
     # The first release lists no names, but it wrote neither of these constants by its letter.
     names = symbols if "symbols" in data else {name: _real(name) for name in "EI"}
-    formulas = Formulas(names, _real, data.get("functions", ())).with_definitions(data.get("where"))
+    formulas = _formulas(data, names, _real)
     special = {None: None, "inf": sp.oo, "-inf": -sp.oo}
     texts = {key: data.get(key) for key in ("formula", "value")}
     return {key: special[text] if text in special else formulas.read(text) for key, text in texts.items()}
@@ -79,7 +84,7 @@ def _quantities(data: Mapping[str, Any], symbols: dict[str, sp.Symbol]) -> dict[
     symbols = {name: _real(name) for name in declared} | symbols
     blocks = Blocks(data, [symbols[name] for name in data["coordinates"]], set(symbols))
     with _reading("where"):
-        formulas = Formulas(symbols, blocks.symbol, data.get("functions", ())).with_definitions(data.get("where"))
+        formulas = _formulas(data, symbols, blocks.symbol)
     quantities = {}
     for name, stored in data["quantities"].items():
         with _reading(name):

@@ -8,6 +8,7 @@ from sympy.core.function import AppliedUndef
 
 from symgeo.core.errors import InputError
 from symgeo.core.functions import Partial, entry_of
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.writing.infix import InfixPrinter
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.numerics.doubles.stable import Stable
@@ -80,6 +81,8 @@ class TargetPrinter(InfixPrinter):
         return self._call(expr)
 
     def _call(self, call: sp.Basic) -> str:
+        if isinstance(call, ImplicitBase):
+            raise call.without_code()
         name, arguments = type(call).__name__, call.args
         if arguments and arguments[0].is_Integer and f"{name}_{arguments[0]}" in self.target.SPELLINGS:
             name, arguments = f"{name}_{arguments[0]}", arguments[1:]

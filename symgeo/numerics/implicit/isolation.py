@@ -1,0 +1,115 @@
+"""The one root of an equation in an interval, as a ball.
+
+The interval is split until each cell is shown to hold no root, or the equation is monotone on it. So a second root is
+not overlooked, short of `FAR` and of slivers at an open end that are too thin for the precision.
+"""
+
+from collections.abc import Sequence
+
+from flint import arb, ctx
+
+from symgeo.core.functions import derivative
+from symgeo.core.functions.implicit import Definition
+from symgeo.numerics.balls import Ball, BallArithmetic
+from symgeo.numerics.implicit.spans import Span, Spans, hull, sign_of
+
+FAR = arb(2) ** 100
+MOST_CELLS, GUARD_BITS, PRECISIONS = 3000, 20, (1, 4, 32)
+# Off the middle, so that a root at a simple fraction does not fall on a cut.
+CUT = 0.4873046875 + 2.0**-30
+NONE, SEVERAL, UNDECIDED = "has no root", "has several roots", "could not be shown to have just one simple root"
+
+
+class NoSingleRoot(ArithmeticError):
+    """Its text is one of the three verdicts."""
+
+
+class Equation:
+    def __init__(self, definition: Definition) -> None:
+        unknown, arguments, left, right, self.domain = definition
+        residual, symbols = left - right, [unknown, *arguments]
+        slope = derivative(residual, unknown)
+        self._value = BallArithmetic().compile([residual], symbols)
+        self._values, self._slopes = (Spans().compile([f], symbols) for f in (residual, slope))
+        self._ends = BallArithmetic().compile([self.domain.lower, self.domain.upper], arguments)
+
+    def root(self, at: Sequence[Ball]) -> Ball:
+        """The precision is raised where a root may hide at an end, as that of m = tanh(100 m) does."""
+        for factor in PRECISIONS:
+            with ctx.workprec((ctx.prec + GUARD_BITS) * factor):
+                cells, doubtful_end = self._isolated(at)
+                if cells:
+                    return self._narrowed(cells[0], at)
+            if not doubtful_end:
+                break
+        raise NoSingleRoot(NONE)
+
+    def _isolated(self, at: Sequence[Ball]) -> tuple[list[Span], bool]:
+        """The cell that holds the root, if there is one, and whether a sliver at an end was left out."""
+        lower, upper = self._ends(*at)
+        lower = -FAR if self.domain.lower.is_infinite else lower.upper()
+        upper = FAR if self.domain.upper.is_infinite else upper.lower()
+        spans, thin = [hull(x) for x in at], arb(2) ** (GUARD_BITS // 2 - ctx.prec)
+        pending, found, doubtful_end = [(lower, upper)] if lower < upper else [], [], False
+        for _ in range(MOST_CELLS):
+            if len(found) > 1:
+                raise NoSingleRoot(SEVERAL)
+            if not pending:
+                return found, doubtful_end
+            a, b = cell = pending.pop()
+            values = self._values(cell, *spans)[0]
+            if sign_of(values):
+                continue
+            # A finite range of values rules out a pole, across which a slope of one sign says nothing.
+            if values[0].is_finite() and values[1].is_finite() and sign_of(self._slopes(cell, *spans)[0]):
+                first, last = self._value(a, *at)[0], self._value(b, *at)[0]
+                if first * last < 0:
+                    found.append(cell)
+                if first * last < 0 or first * last > 0:
+                    continue
+                ends = zip((first, last), cell, (lower, upper), self.domain.closed)
+                unsure = [(value, x, end, closed) for value, x, end, closed in ends if not abs(value) > 0]
+                if all(x == end for _, x, end, _ in unsure):
+                    if any(closed and not value.is_zero() for value, _, _, closed in unsure):
+                        raise NoSingleRoot(UNDECIDED)
+                    found += [(x, x) for _, x, _, closed in unsure if closed]
+                    doubtful_end |= not all(value.is_zero() for value, *_ in unsure)
+                    continue
+            reach = thin * max(abs(a), abs(b), min(arb(1), (upper - lower).mid()))
+            if b - a > reach:
+                cut = _cut(a, b)
+                pending += [(a, cut), (cut, b)]
+            elif min((a - lower).mid(), (upper - b).mid()) < 16 * reach:
+                doubtful_end = True
+            else:
+                break
+        raise NoSingleRoot(UNDECIDED)
+
+    def _narrowed(self, cell: Span, at: Sequence[Ball]) -> Ball:
+        """By Newton's method on intervals, and by bisection where that gains little."""
+        (a, b), spans = cell, [hull(x) for x in at]
+        rising = self._value(b, *at)[0] > 0
+        for _ in range(MOST_CELLS):
+            if not a < b:
+                break
+            x, width = _cut(a, b), b - a
+            value, slopes = self._value(x, *at)[0], self._slopes((a, b), *spans)[0]
+            if value > 0 or value < 0:
+                a, b = (a, x) if (value > 0) == rising else (x, b)
+            low, high = hull(*(x - value / slope for slope in slopes))
+            if sign_of(slopes) and low.is_finite():
+                a, b = max(a, low), min(b, high)
+            if not b - a < width * 0.9 or b - a < abs(x) * arb(2) ** (GUARD_BITS // 2 - ctx.prec):
+                break
+            if a <= 0 <= b and self._value(arb(0), *at)[0].is_zero():
+                return arb(0)
+        return a.union(b)
+
+
+def _cut(a: Ball, b: Ball) -> Ball:
+    """A cell over many orders of magnitude is cut in the middle of those."""
+    if b - a > 64:
+        start, end = a.asinh(), b.asinh()
+        if a < (cut := (start + (end - start) * CUT).sinh().mid()) < b:
+            return cut
+    return (a + (b - a) * CUT).mid()
