@@ -14,7 +14,7 @@ import symgeo
 GROWTH = {
     "categorical": ("K", [5, 10, 20, 30]),
     "dirichlet": ("K", [3, 5, 7, 10]),
-    "multivariate-normal": ("N", [2, 3, 4, 5]),
+    "multivariate-normal": ("N", [2, 3, 5, 8, 200]),
 }
 HEADER = ["command", "CPU seconds", "MB"]
 

@@ -36,6 +36,7 @@ def choose(manifold: Manifold, quantity: str, alpha: Any, one_number: bool = Fal
     formula, indices = manifold.formula(name, alpha), rest.replace(",", " ").replace("]", " ").split()
     labels = Labels(Report(manifold._model, alpha=None if alpha is None else exact_value(alpha)))
     rank, is_repeated = len(formula.shape), bool(manifold._derivation.repetition)
+    is_repeated |= not manifold._model.source.has_components
     if rank and not (one_number or rest or is_repeated):
         independent = (index for index in sorted(formula.components) if is_independent(index, QUANTITIES[name]))
         return Choice(name, formula, {index: labels.component(name, index) for index in independent})

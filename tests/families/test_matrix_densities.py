@@ -129,7 +129,9 @@ def test_a_wrong_matrix_gamma_constant_is_refused():
         declared(density, "X: spd(N)", "a: a > N; W: spd(N)", constants="N: 1..oo").formula("metric")
 
 
-@pytest.mark.parametrize("use", [lambda m: m.python(), lambda m: m.volume_element, lambda m: m.score])
+@pytest.mark.parametrize(
+    "use", [symgeo.geodesic_equations, lambda m: m.python(), lambda m: m.volume_element, lambda m: m.score]
+)
 def test_what_needs_a_fixed_size_says_so(use):
     with pytest.raises(InputError, match="--set N=3"):
         use(general("multivariate-normal"))
@@ -140,6 +142,29 @@ def test_a_stored_tensor_opens_as_matrix_expressions(tmp_path):
     path.write_text(manifold.json(["metric", "alpha_connection", "riemann"]))
     stored = symgeo.read_json(path)
     assert stored == {name: manifold.formula(name).to_sympy() for name in stored}
+
+
+def test_stored_coefficients_keep_their_values(tmp_path):
+    manifold, path = general("wishart"), tmp_path / "result.json"
+    path.write_text(manifold.json(["christoffel"]))
+    (n, _), generator = manifold.coordinates, np.random.default_rng(0)
+    pairs = [
+        [part.xreplace({N: sp.Integer(2), n: sp.Integer(5)}) for part in tensor]
+        for tensor in (symgeo.read_json(path)["christoffel"], manifold.christoffel)
+    ]
+    values = {
+        s: sp.ImmutableMatrix(generator.integers(1, 50, (2, 2)))
+        for s in sorted(pairs[0][1].atoms(sp.MatrixSymbol), key=str)
+    }
+    values |= {s: sp.Integer(3) for s in pairs[0][0].free_symbols if s.is_Symbol}
+    stored, derived = (np.array(pair[1].xreplace(values).doit().evalf(), dtype=float) for pair in pairs)
+    np.testing.assert_allclose(stored, derived, rtol=1e-12)
+
+
+def test_a_sub_family_may_keep_a_matrix():
+    parameters = {"mu": "vector(N)", "Sigma": "spd(N)"}
+    manifold = general("multivariate-normal").pullback({"Lambda": "inv(Sigma)"}, parameters, constants={"N": "1..oo"})
+    assert manifold.metric == general("multivariate-normal-covariance").metric
 
 
 def test_the_metric_is_the_hessian_of_the_divergence():

@@ -19,7 +19,7 @@ _ON_ARRAYS: dict[type, Callable[..., Value]] = {
     sp.Inverse: linear.power,
     sp.Transpose: linear.transpose,
     sp.Determinant: linear.determinant,
-    sp.Trace: lambda value: linear.trace(value) if linear.is_array(value) else value,
+    sp.Trace: linear.trace,
     sp.Identity: linear.ARRAY_FUNCTIONS["eye"],
 }
 

@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.algebra import Field
 from symgeo.core.declarations import Declaration, Density
 from symgeo.core.errors import InputError
+from symgeo.core.formula import Index
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.densities.invariants import Invariants, NoKind, letter_of
@@ -105,11 +106,12 @@ class MatrixSource(Source):
                 yield symbol, f" is a {kind} matrix of size ", self.size, "."
 
     def with_fixed_size(self, model: Model) -> tuple[Model, Point]:
-        assert model.by_components is not None
-        if not self.size.is_Symbol:
-            raise _refusal(self.size, "there is no check")
+        if not (self.size.is_Symbol and model.by_components):
+            raise _refusal(self.size, "a check needs the components")
         size = {self.size: sp.Integer(max(2, int(model.space.constants[self.size].lower)))}
-        claims = {name: {(): claim[()].xreplace(size)} for name, claim in model.claims.items() if () in claim}
+        claims: dict[str, dict[Index, sp.Expr]] = {
+            name: {(): claim[()].xreplace(size)} for name, claim in model.claims.items() if () in claim
+        }
         return replace(model.by_components({self.size.name: size[self.size]}), claims=claims), size
 
     def sub_family(self, model: Model, context: Context) -> Model:

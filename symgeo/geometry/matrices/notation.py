@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symgeo.algebra import Element
-from symgeo.core.formula import Formula
+from symgeo.core.formula import Formula, Index
 from symgeo.core.progress import stage
 from symgeo.core.quantities import QUANTITIES, STANDARD
 from symgeo.geometry.matrices.forms import MATRIX, SCALAR, VECTOR, Form, Letter, Term, Word
@@ -91,7 +91,9 @@ class Notation:
         for term, coefficient in sorted(value.terms.items(), key=lambda item: _reading_order(item[0])):
             for summand in (summands := list(self._summands(term))):
                 weights[summand] = coefficient / len(summands) + weights.get(summand, 0)
-        components = {(n,): weight.to_sympy() for n, weight in enumerate(weights.values()) if weight}
+        components: dict[Index, sp.Expr] = {
+            (n,): weight.to_sympy() for n, weight in enumerate(weights.values()) if weight
+        }
         shapes = [self.arrays[p.name].shape if p.name in self.arrays else None for p in self.coordinates]
         zeros = tuple(sp.ZeroMatrix(*shape) if shape else sp.S.Zero for shape in shapes)
         return MatrixFormula(

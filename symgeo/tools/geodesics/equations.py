@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from symgeo.core.errors import InputError
 from symgeo.core.names import unused_name
 from symgeo.geometry.copies.labels import entry
 from symgeo.geometry.copies.notation import slot_labels
@@ -19,6 +20,11 @@ def geodesic_equations(manifold: Manifold, alpha: Any = 0) -> list[sp.Eq]:
     An entry of a vector of symbolic length is a function of its index too, mu(i, t), and every sum is written out.
     """
     t = sp.Symbol(unused_name("t", manifold._model.names), real=True)
+    if not manifold._model.source.has_components:
+        raise InputError(
+            "the equations for each entry need a size of at most 8, as in --set N=3. In matrix notation they are "
+            "θ″ = −Γ(θ′, θ′), with the Γ of `derive --only christoffel`"
+        )
     if manifold._derivation.repetition:
         return list(_Entries(manifold, t).equations(_coefficients(manifold, alpha)))
     curve = {c: sp.Function(c.name, real=True)(t) for c in manifold.coordinates}

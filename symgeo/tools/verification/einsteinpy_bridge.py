@@ -18,7 +18,7 @@ from symgeo.tools.workers import run_tasks
 
 def to_einsteinpy(manifold: Manifold) -> Any:
     """The metric as an `einsteinpy.symbolic.MetricTensor`."""
-    if manifold._derivation.repetition:
+    if manifold._derivation.repetition or not manifold._model.source.has_components:
         raise InputError("EinsteinPy needs a fixed number of coordinates; load the recipe with a size in `settings`")
     return _symbolic().MetricTensor(manifold.metric.tolist(), manifold.coordinates)
 

@@ -35,7 +35,7 @@ def components(
 
     if not formula.zeros:
         return total(None, (1, 1))[..., 0, 0]
-    found = {}
+    found: dict[str, Array] = {}
     for along, parameter in enumerate(notation.coordinates):
         part = total(along, places[parameter.name].shape)
         found |= {entry: part[..., i, j] for (i, j), entry in np.ndenumerate(places[parameter.name])}
