@@ -13,6 +13,7 @@ from symgeo.core.errors import InputError
 from symgeo.core.functions import derivative, substitute
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.functions import SCALAR_FUNCTIONS, apply, constant
+from symgeo.families.reading.imaginary import real_valued
 from symgeo.families.reading.linear import ARRAY_FUNCTIONS, Value, scalar
 from symgeo.families.reading.spelling import did_you_mean, nearest
 from symgeo.families.reading.syntax import FormulaError, Tree, parse
@@ -30,7 +31,7 @@ class Located(InputError):
 
 
 def read_formula(text: str, names: Names) -> sp.Expr:
-    return scalar(read_value(text, names))
+    return real_valued(scalar(read_value(text, names)))
 
 
 def read_value(text: str, names: Names) -> Value:

@@ -19,6 +19,7 @@ from symgeo.families.ranges import check_range
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.arrays import entries_named
 from symgeo.families.reading.context import Context
+from symgeo.families.reading.imaginary import real_valued
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.spelling import did_you_mean
 from symgeo.families.sources.matrices import MatrixSource
@@ -60,7 +61,7 @@ class PullbackSource(Source):
                     if key not in old:
                         remedy = did_you_mean(key, old, f"it has {', '.join(old)}")
                         raise InputError(f"{key} is not a parameter of the family; {remedy}")
-                    images[old[key]] = linear.scalar(entry)
+                    images[old[key]] = real_valued(linear.scalar(entry))
         return _pullback_model(ambient, images, context.space())
 
     def declaration(self, space: Space) -> Declaration:

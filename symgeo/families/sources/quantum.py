@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 
 import sympy as sp
 
@@ -61,7 +61,7 @@ class QuantumSource(Source):
         if total.vanishes() or not (self.state.normalize or (total - divisor).vanishes()):
             declared = (total / divisor).to_sympy()
             raise MathError(f"{what} is {declared}, not 1. Correct the entries, or add `normalize: true`")
-        _assume_nonzero([total] * self.state.normalize, f"{what} is not zero")
+        _assume_nonzero([total] * self.state.normalize, f"{what} is not zero", total.field)
 
 
 class StateSource(QuantumSource):
@@ -111,7 +111,11 @@ class DensityMatrixSource(QuantumSource):
         self._require_unit(trace, divisor, "the trace of the density matrix")
         scale = field(trace.likely_sign() or 1 / trace)
         scaled, trace = [[entry * scale for entry in row] for row in entries], trace * scale
-        shares = [_information(block) for _, block in spectrum.blocks(scaled) if any(map(any, block))]
+        blocks = [block for _, block in spectrum.blocks(scaled) if any(map(any, block))]
+        factors = [list(spectrum.characteristic_factors(block)) for block in blocks]
+        _require_positive(chain(*factors))
+        _assume_nonzero((factor[0] for factor in chain(*factors) if factor[0]), SAME_RANK, field)
+        shares = list(map(_information, blocks, map(spectrum.multiplied, factors)))
 
         def entry(i: int, j: int) -> Element:
             whole = field.sum(share[i, j] for share in shares)
@@ -130,12 +134,10 @@ def _common_divisor(matrix: sp.ImmutableMatrix) -> sp.Expr:
     return 1 / sp.Mul(*below)
 
 
-def _information(rho: Matrix) -> dict[Index, Element]:
+def _information(rho: Matrix, minimal: Monic) -> dict[Index, Element]:
     """The share of one block. L = Σ c_ab ρ^a ∂ρ ρ^b needs no eigenvalue, only a polynomial that ρ satisfies."""
-    field, factors = rho[0][0].field, list(spectrum.characteristic_factors(rho))
+    field = rho[0][0].field
     theta = field.space.coordinates
-    _require_positive(factors)
-    minimal = spectrum.multiplied(factors)
     weights, powers = _weights(minimal), spectrum.powers(rho, len(minimal) - 1)
     slopes = [[[entry.diff(coordinate) for entry in row] for row in rho] for coordinate in theta]
     moved = [[slope, *(spectrum.times(slope, power) for power in powers[1:])] for slope in slopes]
@@ -171,7 +173,7 @@ def _weights(minimal: Monic) -> dict[Index, Element]:
     return {places[column]: row[-1] for column, row in solved.items() if row[-1]}
 
 
-def _require_positive(factors: list[Monic]) -> None:
+def _require_positive(factors: Iterable[Monic]) -> None:
     """Real roots are not negative just if the coefficients alternate in sign."""
     for factor in factors:
         for k, coefficient in enumerate(reversed(factor[:-1]), start=1):
@@ -181,16 +183,13 @@ def _require_positive(factors: list[Monic]) -> None:
                     f"the density matrix is not positive: it has a negative eigenvalue at {approximately(place)}. "
                     f"Narrow the domains, or add `assume: [{value.to_sympy()} > 0]`"
                 )
-    _assume_nonzero((factor[0] for factor in factors if factor[0]), SAME_RANK)
 
 
-def _assume_nonzero(values: Iterable[Element], meaning: str) -> None:
-    for value in values:
-        field = value.field
-        for factor, power in field.powers.factors(value)[1].items():
-            if power > 0 and factor.symbols and not never_vanishes(factor.to_sympy(), field.space):
-                claim = sp.Ne(factor.to_sympy(), 0, evaluate=False)
-                field.ledger.assume(meaning, claim, field.space, partial(holds, claim))
+def _assume_nonzero(values: Iterable[Element], meaning: str, field: Field) -> None:
+    factors = {f for value in values for f, power in field.powers.factors(value)[1].items() if power > 0 and f.symbols}
+    if doubtful := [f for f in map(Element.to_sympy, factors) if not never_vanishes(f, field.space)]:
+        claim = sp.Ne(sp.Mul(*doubtful), 0, evaluate=False)
+        field.ledger.assume(meaning, claim, field.space, partial(holds, claim))
 
 
 def _require_real(entries: sp.Tuple, field: Field) -> None:

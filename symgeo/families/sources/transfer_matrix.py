@@ -5,8 +5,9 @@ import sympy as sp
 from sympy.utilities.iterables import strongly_connected_components
 
 from symgeo.algebra import Field
+from symgeo.algebra.spectrum import characteristic_factors
 from symgeo.core.errors import InputError, MathError
-from symgeo.core.space import Domain, Point, Space
+from symgeo.core.space import Point, Space
 from symgeo.families.model import Model
 from symgeo.families.reading.context import Context
 from symgeo.families.sources.potential import PotentialSource
@@ -54,25 +55,16 @@ def _is_irreducible(matrix: sp.ImmutableMatrix, space: Space) -> bool:
 
 def _roots(matrix: sp.ImmutableMatrix, space: Space) -> tuple[list[sp.Expr], bool]:
     """The larger root of each factor of degree 1 or 2, and whether there is no other factor."""
-    eigenvalue = sp.Dummy("eigenvalue", positive=True)
-    stand_ins = {entry: sp.Dummy() for entry in matrix if not entry.is_Rational}
-    characteristic = matrix.applyfunc(lambda entry: stand_ins.get(entry, entry)).charpoly(eigenvalue)
-    polynomial = characteristic.as_expr().xreplace({characteristic.gen: eigenvalue})
-    polynomial = polynomial.xreplace({dummy: entry for entry, dummy in stand_ins.items()})
-    field = Field.suited_to(matrix.values(), space.extended({eigenvalue: Domain(sp.S.Zero)}))
-    (unknown,), roots, are_all = field(eigenvalue).generators, [], True
-    for factor in field(polynomial).factors()[1]:
-        if eigenvalue in factor.symbols:
-            leading, *rest = reversed(factor.coefficients(unknown))
-            monic = [coefficient / leading for coefficient in rest]
-            if len(monic) == 1:
-                roots.append((-monic[0]).to_sympy())
-            elif len(monic) == 2:
-                middle = -monic[0] / 2
-                parts = [_with_cosh(part.to_sympy()) for part in (middle, middle * middle - monic[1])]
-                roots.append(parts[0] + sp.sqrt(parts[1]))
-            else:
-                are_all = False
+    field, roots, are_all = Field.suited_to(matrix.values(), space), [], True
+    for factor in characteristic_factors([list(map(field, row)) for row in matrix.tolist()]):
+        if len(factor) == 2:
+            roots.append((-factor[0]).to_sympy())
+        elif len(factor) == 3:
+            middle = -factor[1] / 2
+            parts = [_with_cosh(part.to_sympy()) for part in (middle, middle * middle - factor[0])]
+            roots.append(parts[0] + sp.sqrt(parts[1]))
+        else:
+            are_all = False
     return roots, are_all
 
 

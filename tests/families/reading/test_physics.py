@@ -47,6 +47,8 @@ def test_the_imaginary_unit_yields_to_a_declaration_and_must_cancel():
     assert waves.metric == sp.Matrix([2 * sp.cos(waves.coordinates[0])])
     with pytest.raises(InputError, match="imaginary unit"):
         symgeo.from_potential("I*h^2", {"h": "real"})
+    with pytest.raises(InputError, match="imaginary unit"):
+        symgeo.mean(symgeo.load("normal"), "exp(I*x)")
 
 
 def test_pearson_iv_with_its_own_constant():

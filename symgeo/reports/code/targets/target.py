@@ -80,13 +80,14 @@ class Target(Code):
 
     def facts(self) -> dict[str, str | tuple[str, ...]]:
         family = self.family
-        return {
+        facts: dict[str, str | tuple[str, ...]] = {
             "NAME": family.model.name,
             "DESCRIPTION": family.model.description or "",
             "VARIABLES": tuple(symbol.name for symbol in family.variables),
             "COORDINATES": tuple(symbol.name for symbol in family.space.coordinates),
             "CONSTANTS": tuple(symbol.name for symbol in family.space.constants),
-        } | ({"NOTES": family.model.notes} if family.model.notes else {})
+        }
+        return facts | ({"NOTES": family.model.notes} if family.model.notes else {})
 
     def routines(self) -> Iterator[str]:
         for routine in self.family.routines():
