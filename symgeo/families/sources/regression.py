@@ -17,6 +17,7 @@ from symgeo.families.model import Model, NoisyMean, Source
 from symgeo.families.network import Architecture, network_formula, read_architecture
 from symgeo.families.reading import linear
 from symgeo.families.reading.context import Context
+from symgeo.families.reading.imaginary import real_valued
 from symgeo.families.reading.nodes import Node
 from symgeo.families.reading.spelling import keyword
 from symgeo.families.reading.syntax import NAME
@@ -178,4 +179,4 @@ def _noise(context: Context, response: sp.Symbol) -> sp.Expr:
     noise = context.within({name: response for name in ("epsilon", "ε") if name not in context}).value(node)
     if not linear.scalar(noise).has(response):
         raise node.error("`noise` is normal(sigma), or a density written in epsilon")
-    return noise
+    return real_valued(linear.scalar(noise))

@@ -21,6 +21,13 @@ class Samples(BallArithmetic):
 
     def operation(self, node: sp.Basic) -> tuple[Callable[..., Ball], Sequence[sp.Basic]]:
         if node.has(sp.I) and isinstance(node, sp.Expr):
+            if node.is_Add or node.is_Mul:
+                # Taken apart, a complex constant is not computed again at every node.
+                real, others = sp.sift(node.args, _is_own_conjugate, binary=True)
+                if real:
+                    return self.operations[type(node).__name__], [*real, node.func(*others)]
+            elif node.is_Pow and all(map(_is_own_conjugate, node.args)) and node.exp.is_Integer:
+                return super().operation(node)
             symbols = sorted(node.free_symbols, key=sp.default_sort_key)
             value = compile_mpmath([node], symbols)
             return _estimated(lambda *at: value(*at)[0]), symbols
@@ -45,6 +52,10 @@ class Samples(BallArithmetic):
         if isinstance(node, sp.Subs):
             return super().deferred(node, symbols)
         return _estimated(Arithmetic().deferred(node, symbols))
+
+
+def _is_own_conjugate(expr: sp.Expr) -> bool:
+    return not expr.has(sp.I) or expr.xreplace({sp.I: -sp.I}) == expr
 
 
 def _estimated(function: Callable[..., Number]) -> Callable[..., Ball]:
