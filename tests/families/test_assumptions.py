@@ -109,6 +109,6 @@ def test_a_bump_that_rounding_hides_at_every_sample_is_no_identity():
 
 
 def test_a_kink_beyond_every_sample_is_not_presumed_away():
-    far = declared("3*(x - 2300)^2*exp(-Abs((x - 2300)^3 - m))/2", "x: real", "m: real")
+    far = declared("(3*(x - 2300)^2 + 1)*exp(-Abs((x - 2300)^3 + x - 2300 - m))/2", "x: real", "m: real")
     with pytest.raises(symgeo.MathError, match="changes sign"):
         far.formula("metric")

@@ -314,7 +314,6 @@ NORMAL_CDF, LINDLEY_TAIL = (1 + sp.erf(x)) / 2, (1 + b + b * x) * exp(-b * x) / 
         (x**b * exp(x), lambda v: exp(-a * v), log, HALF_LINE),
         ((x + 1) ** b, lambda v: exp(-a * v), log, UNIT),
     ],
-    ids=str,
 )
 def test_an_inner_function_serves_as_the_variable(inner, outer, factor, domain):
     weight, point = abs(inner.diff(x).factor()) * outer(inner), random_point(random.Random(1))

@@ -45,3 +45,10 @@ def test_wide_balls_keep_their_signs():
 )
 def test_what_has_no_enclosure_says_nothing(formula):
     assert not compile_balls([formula], [x])(arb(0, 1))[0].is_finite()
+
+
+def test_a_series_that_ends_before_its_pole_is_a_polynomial():
+    [ball] = compile_balls([sp.hyper([-7], [-10], x)], [x])(arb(-9))
+    assert float(ball) == pytest.approx(
+        float(sum(sp.rf(-7, k) / sp.rf(-10, k) * (-9) ** k / sp.factorial(k) for k in range(8)))
+    )

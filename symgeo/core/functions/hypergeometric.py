@@ -108,6 +108,23 @@ def _gauss_loss(a: sp.Expr, b: sp.Expr, c: sp.Expr, z: sp.Expr) -> sp.Expr:
     return loss
 
 
+def _ball(upper: list[Any], lower: list[Any], z: Any) -> Any:
+    """A series that ends before the pole of a lower parameter is a polynomial, which Arb continues in another way."""
+
+    def whole_and_not_positive(balls: list[Any]) -> list[int]:
+        return [int(b.real.unique_fmpz()) for b in balls if b.imag.is_zero() and b.real.is_integer() and b.real <= 0]
+
+    if not (whole_and_not_positive(lower) and (ends := whole_and_not_positive(upper))):
+        return z.hypgeom(upper, lower)
+    if -max(ends) > MOST_TERMS:
+        return z * arb.nan()
+    total = term = type(z)(1)
+    for k in range(-max(ends)):
+        term = term * z * prod(a + k for a in upper) / (prod(b + k for b in lower) * (k + 1))
+        total += term
+    return total
+
+
 def _tricomi_ball(a: Any, b: Any, z: Any) -> Any:
     """₂F₀ is a divergent series. Left of zero it stands for Tricomi's function, as in mpmath."""
     return (-1 / z) ** a * (-1 / z).hypgeom_u(a, a - b + 1)
@@ -148,7 +165,7 @@ def of_shape(p: int, q: int) -> Entry:
         loss=loss,
         decimals=f"_big_hyper({p})",
         balls=Balls(
-            _tricomi_ball if (p, q) == (2, 0) else lambda *row: row[-1].hypgeom(*parts(row)[:2]),
+            _tricomi_ball if (p, q) == (2, 0) else lambda *row: _ball(*parts(row)),
             lambda *row: [] if p <= q else beyond_one(*row) if p == q + 1 else [-row[-1]],
         ),
         latex=None,
