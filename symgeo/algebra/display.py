@@ -18,6 +18,8 @@ LONGEST_FACTORED = 3000
 LONGEST_UNGROUPED = 4
 LONGEST_WITH_ROOT = 30
 LARGEST_EXPONENT = 30
+# Enough for a choice between two spellings that are equally right.
+SAMPLES = 24
 # Among so many names a formula fills pages however it is grouped, and each trial of a grouping is slow.
 MOST_GENERATORS = 400
 
@@ -106,9 +108,7 @@ class Display:
             elif (
                 negative and len(coefficients) <= 40 and all(g.expr.is_Symbol or g.relation for g in factor.generators)
             ):
-                # For a linear factor a proof is quicker than samples.
-                proved = factor.sign() if factor.top.total_degree() == 1 else None
-                self._signs[factor] = proved or self.field.probe.common_sign(factor) or self._leading_sign(factor)
+                self._signs[factor] = self.field.probe.common_sign(factor, SAMPLES) or self._leading_sign(factor)
             elif negative and len(coefficients) <= LONGEST_UNGROUPED:
                 self._signs[factor] = -1 if next(self.field.probe.values(factor, 1)) < 0 else 1
             else:

@@ -33,12 +33,12 @@ class Probe:
         self._functions: dict[Generator, Any] = {}
         self._evaluable: dict[Generator, bool] = {}
 
-    def common_sign(self, element: Element) -> int | None:
+    def common_sign(self, element: Element, samples: int = CLOUD_SIZE) -> int | None:
         """The one sign that is seen."""
         if not self.can_evaluate(element):
             return None
         seen = set()
-        for value in self.values(element, CLOUD_SIZE if element.symbols else 1):
+        for value in self.values(element, samples if element.symbols else 1):
             seen.add(1 if value > 0 else -1 if value < 0 else 0)
             if seen >= {1, -1}:
                 return None
