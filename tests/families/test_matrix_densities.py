@@ -1,5 +1,7 @@
 """Densities with a matrix of any size, against the route by components, quadrature and published formulas."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -31,7 +33,7 @@ def is_slow(name, size):
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    sweep([(name, size) for name in RECIPES for size in range(1, 5 if "normal" in name else 3)], is_slow),
+    sweep([(name, size) for name in RECIPES for size in range(1, 3 if name == "wishart" else 5)], is_slow),
 )
 def test_the_curvatures_agree_with_the_components(name, size):
     fixed, alpha = shipped(name, f"N={size}"), sp.Rational(1, 3)
@@ -42,6 +44,30 @@ def test_the_curvatures_agree_with_the_components(name, size):
         (by_components,) = evaluate_formulas([fixed._geometry.formula(quantity, value)], space, point, 15)
         found = general(name).evaluate(quantity, scalars, alpha=value)
         assert float(found) == pytest.approx(float(by_components.to_sympy()), rel=1e-12, abs=1e-12)
+
+
+@pytest.mark.parametrize("size", sweep([3, 4], lambda size: size > 3))
+def test_wisharts_curvature_follows_from_the_derivatives_of_its_potential(size):
+    """For a Hessian metric, R is a quarter of |T|² less the square of the trace of T."""
+    p, b = sp.Symbol("p"), sp.Matrix(size, size, lambda i, j: sp.Symbol(f"b{min(i, j)}{max(i, j)}"))
+    natural = [p, *sorted(b.free_symbols, key=str)]
+    potential = sum(sp.loggamma(p - sp.Rational(j, 2)) for j in range(size)) - p * sp.log(b.det(method="laplace"))
+    point = {p: sp.Rational(7, 2)} | dict(zip(b, sp.eye(size)))
+
+    @cache
+    def derivative(*index):
+        return derivative(*index[:-1]).diff(natural[index[-1]]) if index else potential
+
+    def tensor(rank):
+        entries = [derivative(*sorted(index)).xreplace(point) for index in np.ndindex((len(natural),) * rank)]
+        return np.array(entries, dtype=float).reshape((len(natural),) * rank)
+
+    inverse, cubic = np.linalg.inv(tensor(2)), tensor(3)
+    raised = np.einsum("ia,jb,kc,abc", inverse, inverse, inverse, cubic, optimize=True)
+    trace = np.einsum("ijk,jk", cubic, inverse)
+    expected = (np.sum(raised * cubic) - trace @ inverse @ trace) / 4
+    found = general("wishart").evaluate("alpha_scalar_curvature", {"N": size, "n": 7}, alpha="1/2")
+    assert float(found) == pytest.approx(expected * 3 / 4, rel=1e-10)
 
 
 @pytest.mark.parametrize("name", sweep(RECIPES, lambda name: name != "multivariate-normal"))
