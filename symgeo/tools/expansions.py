@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -10,6 +11,7 @@ from symgeo.algebra.series import Fork, Undecided, Void
 from symgeo.algebra.series.terms import NearZero, Terms
 from symgeo.core.assumptions import Ledger, as_text
 from symgeo.core.errors import InputError, MathError, SymgeoError
+from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
 from symgeo.core.functions import substitute
 from symgeo.core.progress import stage
@@ -22,24 +24,35 @@ from symgeo.tools.choice import choose
 USUAL_TERMS, MOST_TERMS = 2, 30
 # Where on the curve the derivation's assumptions are checked.
 NEARBY = sp.Rational(1, 10**4)
+REMEDY = "`derive --along ... --at` gives numbers"
 
 
 @dataclass(frozen=True)
 class Expansion:
-    """`formula` is the sum of the terms: an expression, a matrix or an array in `variable`.
+    """`entries` has the terms of each component, and the size of what they leave out. A scalar has the index `()`.
 
-    `entries` has the terms of each component that is not zero, and the size of what they leave out. A scalar has the
-    one index `()`. `conditions` is what the symbols that stay free must meet, and `assumptions` what was not proved.
+    They may use the names that `where` defines. `conditions` is what the symbols that stay free must meet, and
+    `assumptions` what was not proved.
     """
 
-    formula: Any
-    variable: sp.Symbol
-    entries: Mapping[Index, Terms]
     quantity: str
+    variable: sp.Symbol
     along: Point
-    conditions: tuple[sp.Rel, ...] = ()
-    assumptions: tuple[str, ...] = ()
-    labels: Mapping[Index, sp.Expr] = field(default_factory=dict, repr=False)
+    shape: tuple[int, ...]
+    entries: Mapping[Index, Terms]
+    where: tuple[tuple[sp.Symbol, sp.Expr], ...]
+    conditions: tuple[sp.Rel, ...]
+    assumptions: tuple[str, ...]
+    labels: Mapping[Index, sp.Expr] = field(repr=False)
+
+    @property
+    def sums(self) -> dict[Index, sp.Expr]:
+        return {index: sp.Add(*entry.terms) for index, entry in self.entries.items()}
+
+    @cached_property
+    def formula(self) -> Any:
+        """The sum of the terms, with the names written in: an expression, a matrix or an array in `variable`."""
+        return Formula(self.shape, self.sums, self.where).to_sympy()
 
 
 def series(
@@ -63,6 +76,9 @@ def series(
     formula = chosen.formula
     whole = {entry: Formula((), {(): entry}, formula.where).to_sympy() for entry in set(formula.components.values())}
     others = set().union(*(entry.free_symbols for entry in whole.values())) - space.domains.keys()
+    _require_closed_form(whole.values(), curve)
+    if manifold._derivation.repetition and (others - {manifold.alpha} or not formula.closed_form):
+        raise InputError("a series of this quantity needs a fixed number of coordinates; give one with --set")
     if curve.variable.name in map(str, others):
         raise InputError(f"{curve.variable} has a meaning in this quantity; give the curve another name")
     free = curve.held.extended(dict.fromkeys(sorted(others, key=str), Domain()))
@@ -75,9 +91,23 @@ def series(
         found = {entry: _expanded(near, substitute(body, curve.images), terms) for entry, body in whole.items()}
     _check_assumptions(formula, curve, space)
     entries = {index: found[entry] for index, entry in formula.components.items()}
-    sums = Formula(formula.shape, {index: sp.Add(*entry.terms) for index, entry in entries.items()})
-    stated = tuple(dict.fromkeys(conditions)), as_text([*formula.assumptions, *ledger.entries])
-    return Expansion(sums.to_sympy(), curve.variable, entries, chosen.name, curve.images, *stated, chosen.labels)
+    return Expansion(
+        chosen.name,
+        curve.variable,
+        curve.images,
+        formula.shape,
+        entries or ({} if formula.shape else {(): Terms((), None)}),
+        near.where([part for entry in found.values() for part in (*entry.terms, entry.rest or sp.S.Zero)]),
+        tuple(dict.fromkeys(conditions)),
+        as_text([*formula.assumptions, *ledger.entries]),
+        chosen.labels,
+    )
+
+
+def _require_closed_form(formulas: Iterable[sp.Expr], curve: Curve) -> None:
+    moving = {symbol for symbol, image in curve.images.items() if image.has(curve.variable)}
+    if any(isinstance(node, sp.Integral | sp.Sum) and node.free_symbols & moving for node in nodes(formulas)):
+        raise MathError(f"the quantity holds an integral or a sum with no closed form, so it has no series; {REMEDY}")
 
 
 def _expanded(near: NearZero, expr: sp.Expr, count: int) -> Terms:
@@ -91,9 +121,7 @@ def _expanded(near: NearZero, expr: sp.Expr, count: int) -> Terms:
     except Void:
         raise MathError("the formula is singular all along this curve; choose a curve beside it") from None
     except Undecided:
-        cause = "holds an integral or a sum with no closed form" if expr.has(sp.Integral, sp.Sum) else ""
-        cause = cause or "has no expansion that symgeo can find in powers, logarithms and exponentials"
-        raise MathError(f"along this curve the quantity {cause}; `derive --along ... --at` gives numbers") from None
+        raise MathError(f"no expansion in powers, logarithms and exponentials was found; {REMEDY}") from None
 
 
 def _required(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symgeo.core.formula import Formula
 from symgeo.core.pair import Pair
 from symgeo.core.writing.anatomy import InOrder
 from symgeo.families.model import Model
@@ -67,18 +68,22 @@ def _decimal(value: sp.Expr | None) -> Any:
 
 
 def write_expansion(result: "Expansion", model: Model, format: str) -> str:
-    symbols = [*model.space.domains, result.variable]
-    symbols += sorted(result.formula.free_symbols - set(symbols), key=str)
+    symbols, formulas = [*model.space.domains, result.variable], [*result.sums.values(), *dict(result.where).values()]
+    loose = set().union(*(formula.free_symbols for formula in formulas)) - {*symbols, *dict(result.where)}
+    symbols += sorted(loose, key=str)
     if format == "json":
-        is_tensor = hasattr(result.formula, "tolist")
-        data = {"formula": result.formula.tolist() if is_tensor else result.formula, "variable": result.variable}
-        data |= {"quantity": result.quantity, "along": {symbol.name: image for symbol, image in result.along.items()}}
-        data["entries"] = [
-            {"index": index, "terms": entry.terms, "rest": entry.rest}
-            for index, entry in sorted(result.entries.items())
-        ]
-        data |= {"conditions": result.conditions, "assumptions": result.assumptions}
-        data |= vocabulary_keys(symbols, [result.formula])
+        whole, entries = Formula(result.shape, result.sums).to_sympy(), sorted(result.entries.items())
+        data = {
+            "formula": whole.tolist() if result.shape else whole,
+            "where": result.where,
+            "variable": result.variable,
+            "quantity": result.quantity,
+            "along": {symbol.name: image for symbol, image in result.along.items()},
+            "entries": [{"index": index, "terms": entry.terms, "rest": entry.rest} for index, entry in entries],
+            "conditions": result.conditions,
+            "assumptions": result.assumptions,
+            **vocabulary_keys(symbols, formulas),
+        }
         return render_sections([Section(key, "", value=value) for key, value in data.items()], format, symbols=symbols)
     curve = [sp.Eq(symbol, image, evaluate=False) for symbol, image in result.along.items()]
     items: list[Sentence | Equation] = [
@@ -89,10 +94,11 @@ def write_expansion(result: "Expansion", model: Model, format: str) -> str:
         terms = [part for term in entry.terms for part in (term.args if term.is_Add else [term])]
         terms += [] if entry.rest is None else [_ORDER(entry.rest)]
         items.append(Equation(label, InOrder(*terms) if len(terms) > 1 else sp.Add(*terms)))
-    if hasattr(result.formula, "tolist"):
+    items += [Equation(name, body, "" if place else "where") for place, (name, body) in enumerate(result.where)]
+    if result.shape:
         items.append(Sentence("The rest follow by symmetry, or are zero." if result.labels else "It is zero."))
     if any(entry.rest is not None for entry in result.entries.values()):
-        items.append(Sentence("The O-term leaves out factors that grow no faster than a power of the logarithm."))
+        items.append(Sentence("An O-term holds up to powers of ", sp.log(result.variable), "."))
     items += [Sentence("This needs ", condition, ".") for condition in result.conditions]
     section = Section("series", heading(result.quantity, model), (*items, *assumed(result.assumptions)))
     return render_sections([section], format, title=model.name, symbols=symbols)

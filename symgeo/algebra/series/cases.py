@@ -1,6 +1,6 @@
 """The signs that an expansion depends on. One that is not proved splits the parameter space into cases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import sympy as sp
@@ -38,6 +38,7 @@ class Case:
     def __init__(self, field: Field, decided: dict[Element, int] | None = None) -> None:
         self.field, self.decided = field, decided or {}
         self.compare, self.sign, self.branch = cache(self._compare), cache(self._sign), cache(self._branch)
+        self.product, self._scales = cache(self._product), dict[Scale, Scale]()
 
     @classmethod
     def whole(cls, space: Space) -> "Case":
@@ -60,12 +61,14 @@ class Case:
     def signum(self, element: Element) -> Element:
         return self.field(self.sign(element))
 
-    def fixed(self, coefficient: Element) -> Element:
-        """The coefficient, which must not move with the approach."""
+    def limit(self, coefficient: Element) -> Element | sp.Expr:
+        """Where a coefficient goes. Here it does not move with the approach."""
         return coefficient
 
-    def term_of_base(self, base: Scale | int, coefficient: Element) -> tuple[Scale, Element]:
-        return Scale.of(base, self.field.one), coefficient
+    def logarithm(self, scale: Scale, coefficient: Element) -> list[tuple[Scale, Element]]:
+        """The logarithm of a positive term, as terms."""
+        growing = ((Scale.of(base, self.field.one), c) for base, c in scale.logarithm)
+        return [*growing, (ONE, self.field.powers.log(coefficient))]
 
     def exponential(self, exponent: Element) -> tuple[Scale, Element]:
         """The exponential of a coefficient, as a term."""
@@ -76,6 +79,17 @@ class Case:
         for scale in others:
             best = scale if self.compare(scale, best) > 0 else best
         return best
+
+    def descending(self, scales: list[Scale]) -> Iterator[Scale]:
+        """One at a time, for those that are never reached need not be comparable."""
+        while scales:
+            yield (best := self.largest(scales))
+            scales = [scale for scale in scales if scale is not best]
+
+    def _product(self, left: Scale, right: Scale) -> Scale:
+        """Equal products are one object, which is far quicker to compare."""
+        product = left * right
+        return self._scales.setdefault(product, product)
 
     def _compare(self, left: Scale, right: Scale) -> int:
         """+1 if left/right grows without bound, −1 if it falls to zero, and 0 if the two are the same."""

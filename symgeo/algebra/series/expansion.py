@@ -1,6 +1,6 @@
 """Formulas expanded near one place, from the derivatives and the expansions in the table of functions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import accumulate
@@ -14,10 +14,12 @@ from symgeo.algebra.series.cases import SWINGS, Case, Undecided, Void
 from symgeo.algebra.series.scale import ONE, Scale
 from symgeo.algebra.series.series import Series
 from symgeo.core.functions import Partial, derivative, substitute
-from symgeo.core.functions.expansions import ANYWHERE, FAR, Rest, Swing
+from symgeo.core.functions.expansions import ANYWHERE, FAR, Expansion, Rest, Swing
 from symgeo.core.space import Space
 
-HIGHEST_ORDER, MOST_STEPS = 16, 20_000
+HIGHEST_ORDER, HIGHEST_PRODUCT, MOST_STEPS = 16, 64, 20_000
+# Up to this order, an expansion of the table is taken with as many terms as the order.
+LOW_ORDER = 4
 
 
 class Approach:
@@ -26,21 +28,21 @@ class Approach:
     Each method raises `Undecided` rather than guess, and `Fork` if the answer depends on the parameters.
     """
 
-    most_steps = MOST_STEPS
+    highest_order, most_steps = HIGHEST_ORDER, MOST_STEPS
 
     def __init__(self, case: Case, x: sp.Symbol, end: sp.Expr, side: int) -> None:
         self.case, self.x, self.end, self.side = case, x, end, side
         self.t = Scale.of(0, case.field.one)
-        self.series = cache(self._series)
+        self.series, self._whole_power = cache(self._series), cache(self._multiplied)
         self._swings: dict[sp.Expr, sp.Symbol] = {}
         self._steps = 0
 
     def until(self, expr: sp.Expr, is_enough: Callable[[Series], bool], order: int = 1) -> Series:
         """The series, with the order raised until it survives the cancellations."""
         while not is_enough(series := self.series(expr, order)):
-            if order >= HIGHEST_ORDER:
+            if order >= self.highest_order:
                 raise Undecided
-            order *= 2
+            order += min(order, max(order // 3, 8))
         return series
 
     def leading(self, expr: sp.Expr, order: int = 1) -> Series:
@@ -70,7 +72,7 @@ class Approach:
             series = self.sharp(expr, series.order)
             if any(not self.case.is_zero(c) for _, c in series.parts()[0]):
                 raise Undecided
-        return self.case.fixed(series.parts()[1])
+        return self.case.limit(series.parts()[1])
 
     def _grows(self, scale: Scale) -> bool:
         return self.case.compare(scale, ONE) > 0
@@ -109,14 +111,18 @@ class Approach:
             if base.is_negative:
                 return self.series(Swing(exponent) * (-base) ** exponent, order)
             return self.sharp(exponent * sp.log(base, evaluate=False), order).exp()
-        if exponent.is_Integer and 0 < exponent <= HIGHEST_ORDER:
-            return reduce(mul, [self.series(base, order)] * int(exponent))
+        if exponent.is_Integer and 0 < exponent <= HIGHEST_PRODUCT:
+            return self._whole_power(base, int(exponent), order)
         power, series = self.case.constant(exponent), self.leading(base, order)
         if not series.terms and self.case.sign(power) > 0:
             return series
         if not series.terms:
             raise Void
         return (series if exponent.is_Integer else self._positive(series)).power(power)
+
+    def _multiplied(self, base: sp.Expr, times: int, order: int) -> Series:
+        series = self.series(base, order)
+        return series if times == 1 else self._whole_power(base, times - 1, order) * series
 
     def _positive(self, series: Series) -> Series:
         if not series.terms or self.case.signum(series.terms[0][1]) == -1:
@@ -164,13 +170,22 @@ class Approach:
             known = entry.expansions_in_order if moving == [0] and not any(call.orders) else {}
         for place, expansion in known.items():
             if self._is_at(value, place):
-                settled = (a if a.has(self.x) else self.case.constant(a).to_sympy() for a in arguments)
-                if (formula := expansion(order, *settled)) is None:
-                    raise Undecided
-                return self.series(formula, order)
+                settled = [a if a.has(self.x) else self.case.constant(a).to_sympy() for a in arguments]
+                return self._by_expansion(expansion, settled, order)
         if not isinstance(value, Element):
             raise Undecided
         return self._taylor(call, {moving[0]: value}, order)
+
+    def _by_expansion(self, expansion: Expansion, arguments: Sequence[sp.Expr], order: int) -> Series:
+        """Where an argument has many terms itself, a few of the expansion give all that the order keeps."""
+        count, before = min(order, LOW_ORDER), None
+        while True:
+            if (formula := expansion(count, *arguments)) is None:
+                raise Undecided
+            series = self.series(formula, order)
+            if count == order or len(series.terms) == order or (series.terms and series.error == before):
+                return series
+            count, before = min(count * 3 // 2, order), series.error
 
     def _is_at(self, value: Element | sp.Expr, place: sp.Expr | int | str) -> bool:
         if place == ANYWHERE:
@@ -184,7 +199,7 @@ class Approach:
         entry, values = call.entry, [self.limit(argument) for argument in call.arguments]
         for places, expansion in ({} if any(call.orders) else entry.joint_expansions).items():
             if all(map(self._is_at, values, places)):
-                return self.series(expansion(order, *call.arguments), order)
+                return self._by_expansion(expansion, call.arguments, order)
         centres = {place: value for place in moving if isinstance(value := values[place], Element)}
         if len(centres) < len(moving) or any(self._is_at(values[-1], place) for place in entry.expansions):
             raise Undecided

@@ -1,7 +1,7 @@
 """A few terms c·scale, the largest first, and a bound on the rest."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import factorial
 
@@ -27,12 +27,10 @@ class Series:
         for scale, coefficient in terms:
             collected[scale] = collected[scale] + coefficient if scale in collected else coefficient
         pending, bounds = [scale for scale, c in collected.items() if c], [e for e in errors if e is not None]
-        kept: list[Term] = []
-        while pending or bounds:
-            scale = case.largest([*bounds, *pending])
-            if scale in bounds or len(kept) == self.order:
+        kept, is_bound = list[Term](), set(bounds)
+        for scale in case.descending([*bounds, *pending]):
+            if scale in is_bound or len(kept) == self.order:
                 return Series(case, self.order, tuple(kept), scale)
-            pending = [other for other in pending if other is not scale]
             kept.append((scale, collected[scale]))
         return Series(case, self.order, tuple(kept))
 
@@ -62,8 +60,14 @@ class Series:
     def __mul__(self, other: "Series") -> "Series":
         if self.size is None or other.size is None:
             return self.like([])
-        terms = ((m * n, a * b) for m, a in self.terms for n, b in other.terms)
-        return self.like(terms, [self.error and self.error * other.size, other.error and other.error * self.size])
+        errors = [self.error and self.error * other.size, other.error and other.error * self.size]
+        terms: list[Term] = []
+        for place, (m, a) in enumerate(self.terms):
+            # The products that follow lie below more scales than are kept.
+            count = max(self.order + 1 - place, 0)
+            terms += [(self.case.product(m, n), a * b) for n, b in other.terms[:count]]
+            errors += [self.case.product(m, n) for n, _ in other.terms[count : count + 1]]
+        return self.like(terms, errors)
 
     def times(self, scale: Scale, coefficient: Element) -> "Series":
         terms = tuple((m * scale, c * coefficient) for m, c in self.terms)
@@ -71,11 +75,14 @@ class Series:
 
     def put_into(self, coefficients: Sequence[Element | Fraction]) -> "Series":
         """Σ coefficients[k]·self^k + O(self^n) for n coefficients, where this series goes to zero."""
-        power, summands = self.constant(1), []
-        for coefficient in coefficients:
-            summands.append(power.times(ONE, self.case.field(coefficient)))
-            power *= self
-        return self.like([], [power.size]).plus(summands)
+        power, total = self.constant(1), self.like([])
+        for k, coefficient in enumerate(coefficients):
+            if power.size is None or (total.error and self.case.compare(power.size, total.error) <= 0):
+                return total
+            total = total.plus([power.times(ONE, self.case.field(coefficient))])
+            # A higher power starts lower, so fewer of its terms count.
+            power = replace(power, order=min(max(self.order + 1 - k, 1), self.order)) * self
+        return self.like([], [power.size]).plus([total])
 
     def exp(self) -> "Series":
         """Of a sharp series."""
@@ -87,14 +94,13 @@ class Series:
 
     def log(self) -> "Series":
         """Of a series whose first coefficient is positive."""
-        scale, coefficient = self.terms[0]
         taylor = self._relative().put_into(
             [Fraction(-((-1) ** k), k) if k else Fraction(0) for k in range(self.order + 1)]
         )
-        return taylor.plus([self.log_of(scale), self.constant(self.case.field.powers.log(coefficient))])
+        return taylor.plus([self.like(self.case.logarithm(*self.terms[0]))])
 
     def log_of(self, scale: Scale) -> "Series":
-        return self.like(self.case.term_of_base(base, c) for base, c in scale.logarithm)
+        return self.like((Scale.of(base, self.case.field.one), c) for base, c in scale.logarithm)
 
     def power(self, exponent: Element) -> "Series":
         """Of a series whose first coefficient is not zero, and positive unless the exponent is whole."""

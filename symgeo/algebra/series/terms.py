@@ -1,6 +1,9 @@
 """The first terms of a formula as a symbol falls to 0, each a power or an exponential times its whole coefficient."""
 
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import sympy as sp
 
@@ -10,12 +13,15 @@ from symgeo.algebra.powers import Units
 from symgeo.algebra.series.cases import GenericCase, Undecided
 from symgeo.algebra.series.expansion import Approach
 from symgeo.algebra.series.scale import ONE, Scale
-from symgeo.algebra.series.series import Term
+from symgeo.algebra.series.series import Series, Term
 from symgeo.core.errors import MathError
+from symgeo.core.formula import Formula
 from symgeo.core.space import Domain, Space
 
 # How many terms may cancel, and the work that one formula may take.
-MOST_CANCELLED, MOST_STEPS = 30, 2_000_000
+MOST_CANCELLED, MOST_STEPS = 64, 2_000_000
+# A coefficient of more terms than this goes on under a name, unless it has so few generators that it stays small.
+LONGEST, FEW_GENERATORS = 16, 3
 _LOGARITHM = sp.Dummy("L", negative=True)
 
 
@@ -33,26 +39,59 @@ class LogarithmicCase(GenericCase):
     def __init__(self, space: Space) -> None:
         # In exponentials and logarithms, the field sees that sinh(2 asinh 1) is 2√2.
         super().__init__(Field(space.extended({_LOGARITHM: Domain(upper=sp.Integer(-20))}), Units(hyperbolic=False)))
-        self.logarithm = self.field(_LOGARITHM)
+        self.log_x = self.field(_LOGARITHM)
+        # Every scale that was met, the smallest first, and a number for each that rises in the same order.
+        self._ladder, self._ranks = list[Scale](), dict[Scale, Fraction]()
 
-    def term_of_base(self, base: Scale | int, coefficient: Element) -> Term:
-        return (ONE, -self.logarithm * coefficient) if base == 1 else super().term_of_base(base, coefficient)
+    def descending(self, scales: list[Scale]) -> Iterator[Scale]:
+        try:
+            return iter(sorted(scales, key=self._rank, reverse=True))
+        except Undecided:
+            return super().descending(scales)
+
+    def _rank(self, scale: Scale) -> Fraction:
+        if (rank := self._ranks.get(scale)) is None:
+            ladder, ranks = self._ladder, self._ranks
+            place = bisect(ladder, 0, key=lambda other: self.compare(other, scale))
+            above = ranks[ladder[place]] if place < len(ladder) else Fraction(len(ladder) + 1)
+            below = ranks[ladder[place - 1]] if place else above - 2
+            rank = ranks[scale] = (below + above) / 2
+            ladder.insert(place, scale)
+        return rank
+
+    def logarithm(self, scale: Scale, coefficient: Element) -> list[Term]:
+        power = -dict(scale.logarithm).get(1, self.field.zero)
+        rest = scale * Scale.of(0, self.field.one) ** power
+        return [*super().logarithm(rest, coefficient), (ONE, self.log_x * power)]
 
     def exponential(self, exponent: Element) -> Term:
-        slope = self.fixed(exponent.diff(_LOGARITHM))
-        return Scale.of(0, self.field.one) ** -slope, self.field.powers.exp(exponent - slope * self.logarithm)
-
-    def fixed(self, coefficient: Element) -> Element:
-        if _LOGARITHM in coefficient.symbols:
+        if _LOGARITHM in (slope := exponent.diff(_LOGARITHM)).symbols:
             raise Undecided
-        return coefficient
+        return Scale.of(0, self.field.one) ** -slope, self.field.powers.exp(exponent - slope * self.log_x)
+
+    def limit(self, coefficient: Element) -> Element | sp.Expr:
+        if _LOGARITHM not in coefficient.symbols:
+            return coefficient
+        slope = coefficient.diff(_LOGARITHM)
+        if _LOGARITHM in slope.symbols or not (sign := self.sign(slope)):
+            raise Undecided
+        return -sign * sp.oo
+
+    def stretch(self, coefficient: Element) -> Element:
+        """The logarithms of constants that stand beside log x, in the denominator or else in the numerator."""
+        for factor in [*coefficient.denominator(), coefficient.numerator]:
+            if len(parts := factor.coefficients(self.log_x.generators[0])) > 1:
+                logarithms = [g for g in parts[-2].generators if g.function is sp.log and _LOGARITHM not in g.symbols]
+                shares = {g: parts[-2].partial(g) / parts[-1] / (len(parts) - 1) for g in logarithms}
+                return self.field.sum(self.field.element(g) * share for g, share in shares.items() if share.rational)
+        return self.field.zero
 
     def signum(self, element: Element) -> Element:
         return self.field(self.sign(element)) if _LOGARITHM in element.symbols else super().signum(element)
 
     def _sign_of_factor(self, factor: Element) -> int:
         moving = [generator for generator in factor.generators if _LOGARITHM in generator.symbols]
-        if moving == self.logarithm.generators:
+        if moving == self.log_x.generators:
             *lower, highest = factor.coefficients(moving[0])
             if not (sign := self.sign(highest)):
                 raise Undecided
@@ -65,15 +104,17 @@ class LogarithmicCase(GenericCase):
 class NearZero(Approach):
     """x falls to 0. The symbols of `space` stay in the coefficients."""
 
-    most_steps = MOST_STEPS
+    highest_order, most_steps = MOST_CANCELLED, MOST_STEPS
 
     def __init__(self, x: sp.Symbol, space: Space) -> None:
-        super().__init__(LogarithmicCase(space), x, sp.S.Zero, 1)
+        self._case = LogarithmicCase(space)
+        super().__init__(self._case, x, sp.S.Zero, 1)
+        self.case.field.names.taken.add(x.name)
         self._space = space.extended({x: Domain(sp.S.Zero)})
 
     def first_terms(self, expr: sp.Expr, count: int) -> Terms:
         """Fewer than `count` only if the series ends, or if no further term was found."""
-        self._steps, order, before = 0, count + 1, None
+        self._steps, order, before = 0, count, None
         while True:
             series = self.series(expr, order)
             kept = [term for term in series.terms if not self.case.is_zero(term[1])]
@@ -88,8 +129,29 @@ class NearZero(Approach):
             raise Undecided
         return self._written(kept[:count], kept[count][0] if len(kept) > count else series.error)
 
+    def where(self, terms: Iterable[sp.Expr]) -> tuple[tuple[sp.Symbol, sp.Expr], ...]:
+        """The definitions of the names that these terms use for long coefficients."""
+        return self.case.field.names.where(terms)
+
+    def _series(self, expr: sp.Expr, order: int) -> Series:
+        series = super()._series(expr, order)
+        if all(coefficient.size <= LONGEST for _, coefficient in series.terms):
+            return series
+        return replace(series, terms=tuple((scale, self._named(coefficient)) for scale, coefficient in series.terms))
+
+    def _named(self, coefficient: Element) -> Element:
+        if (
+            coefficient.size <= LONGEST
+            or len(coefficient.generators) <= FEW_GENERATORS
+            or _LOGARITHM in coefficient.symbols
+        ):
+            return coefficient
+        names = self.case.field.names
+        return names.abbreviate(names.numbered("c"), coefficient)
+
     def _is_whole(self, expr: sp.Expr, terms: list[Term]) -> bool:
-        gap = expr - sp.Add(*self._written(terms, None).terms)
+        found = self._written(terms, None).terms
+        gap = Formula((), {(): expr - sp.Add(*found)}, self.where(found)).to_sympy()
         try:
             return Field.suited_to([gap], self._space, hyperbolic=False)(gap).vanishes()
         except MathError:
@@ -100,7 +162,14 @@ class NearZero(Approach):
         return Terms(products, rest and self._scale(rest))
 
     def _coefficient(self, element: Element) -> sp.Expr:
-        return element.formula().to_sympy().xreplace({_LOGARITHM: sp.log(self.x)})
+        """In log(c x), where a c takes up the logarithms of constants."""
+        field, log_x, stretch = self.case.field, self._case.log_x, self._case.stretch(element)
+        same = {generator: field.element(generator) for generator in element.generators}
+        stretched = field.adopt(element, same | {log_x.generators[0]: log_x - stretch}) if stretch else element
+        if stretched.size >= element.size:
+            stretched, stretch = element, field.zero
+        logarithm = sp.log(field.powers.exp(stretch).to_sympy() * self.x)
+        return stretched.to_sympy().xreplace({_LOGARITHM: logarithm})
 
     def _scale(self, scale: Scale) -> sp.Expr:
         power, exponent = sp.S.Zero, sp.S.Zero

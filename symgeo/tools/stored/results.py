@@ -74,6 +74,8 @@ def _measurement(data: Mapping[str, Any], symbols: dict[str, sp.Symbol]) -> dict
     # The first release lists no names, but it wrote neither of these constants by its letter.
     names = symbols if "symbols" in data else {name: _real(name) for name in "EI"}
     formulas = _formulas(data, names, _real)
+    if isinstance(stored := data["formula"], list):
+        return {"formula": _tensor("formula", stored, len(stored), formulas), "value": None}
     special = {None: None, "inf": sp.oo, "-inf": -sp.oo}
     texts = {key: data.get(key) for key in ("formula", "value")}
     return {key: special[text] if text in special else formulas.read(text) for key, text in texts.items()}
