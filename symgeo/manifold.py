@@ -260,7 +260,9 @@ class Manifold:
 
     def _render(self, format: str, only: Iterable[str] | None, options: dict[str, Any]) -> str:
         only = only if only is None or isinstance(only, str) else list(only)
-        return render([build_report(self._declared.suited_to(only, options.get("at")), only, **options)], format)
+        return render(
+            [build_report(self._declared.suited_to(only, options.get("at"), in_report=True), only, **options)], format
+        )
 
 
 @dataclass(frozen=True)

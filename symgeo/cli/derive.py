@@ -114,7 +114,7 @@ def _derive(recipe: str, request: Request) -> Iterator[Any]:
     else:
         sent: set[str] = set()
         for report in growing_reports(
-            manifold._declared.suited_to(request.only, request.at),
+            manifold._declared.suited_to(request.only, request.at, in_report=True),
             request.only,
             alpha=request.alpha,
             at=request.at,

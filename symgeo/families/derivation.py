@@ -89,12 +89,16 @@ class Derivation:
     def written_out(self) -> "Derivation":
         return Derivation(self.model.written_out()) if self.model.is_deferred else self
 
-    def suited_to(self, only: Iterable[str] | str | None, at: Any = None) -> "Derivation":
-        """Components that were deferred are read unless nothing but scalar curvatures is asked for."""
-        if self.model.is_deferred and only is not None:
-            names = set(map(quantity_name, only.split(",") if isinstance(only, str) else only))
+    def suited_to(self, only: Iterable[str] | str | None, at: Any = None, *, in_report: bool = False) -> "Derivation":
+        """Components that were deferred are read unless all that is asked for can do without them.
+
+        Only a report takes tensors in matrix notation then, since the tools compute with their components.
+        """
+        if self.model.is_deferred:
+            listed = STANDARD if only is None else only.split(",") if isinstance(only, str) else only
+            served = (*IN_MATRIX_NOTATION, "recognition", "singular_locus") if in_report else SCALARS
             scalars = {symbol.name for symbol in self._point_space.domains}
-            if names <= set(SCALARS) and read_assignments(at or {}).keys() <= scalars:
+            if set(map(quantity_name, listed)) <= set(served) and read_assignments(at or {}).keys() <= scalars:
                 return self
         return self.written_out
 

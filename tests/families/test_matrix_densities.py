@@ -119,7 +119,7 @@ def test_the_inverse_wishart_law_has_the_geometry_of_wisharts():
 def test_a_large_fixed_size_needs_no_components():
     assert symgeo.load("multivariate-normal", {"N": 200}).scalar_curvature == -200 * 201**2 // 4
     eight = symgeo.load("multivariate-normal-covariance", {"N": 8})
-    assert "R = -162" in eight.text(["scalar_curvature"])
+    assert "R = -162" in eight.text()
     assert "written_out" not in vars(eight._declared)
 
 
