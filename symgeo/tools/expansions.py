@@ -14,16 +14,17 @@ from symgeo.core.errors import InputError, MathError, SymgeoError
 from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
 from symgeo.core.functions import substitute
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.reading.curves import Along, Curve, read_curve
 from symgeo.manifold import Manifold
-from symgeo.numerics.evaluation import holds, require_assumptions
+from symgeo.numerics.evaluation import evaluate_formulas, holds, require_assumptions
 from symgeo.tools.choice import choose
 
 USUAL_TERMS, MOST_TERMS = 2, 30
-# Where on the curve the derivation's assumptions are checked.
-NEARBY = sp.Rational(1, 10**4)
+# Where on the curve the derivation's assumptions are checked: the second place if the first lies far out.
+NEARBY, LESS_NEAR, FAR_OUT = sp.Rational(1, 10**4), sp.Rational(1, 20), 1000
 REMEDY = "`derive --along ... --at` gives numbers"
 
 
@@ -89,7 +90,7 @@ def series(
             *_required(near, curve, formula.conditions, MathError, "the quantity exists only where"),
         ]
         found = {entry: _expanded(near, substitute(body, curve.images), terms) for entry, body in whole.items()}
-    _check_assumptions(formula, curve, space)
+    _check_nearby(formula, curve, space)
     entries = {index: found[entry] for index, entry in formula.components.items()}
     return Expansion(
         chosen.name,
@@ -143,8 +144,16 @@ def _required(
     return undecided
 
 
-def _check_assumptions(formula: Formula, curve: Curve, space: Space) -> None:
-    if formula.assumptions and not curve.held.domains:
-        point = {symbol: substitute(image, {curve.variable: NEARBY}) for symbol, image in curve.images.items()}
+def _check_nearby(formula: Formula, curve: Curve, space: Space) -> None:
+    """What was assumed must hold near the end of the curve, and an implicit quantity must have just one root there."""
+    bodies = [*formula.components.values(), *dict(formula.where).values()]
+    roots = [Formula((), {(): node}, formula.where) for node in nodes(bodies) if isinstance(node, ImplicitBase)]
+    if (formula.assumptions or roots) and not curve.held.domains:
+        point, other = (
+            {symbol: substitute(image, {curve.variable: place}) for symbol, image in curve.images.items()}
+            for place in (NEARBY, LESS_NEAR)
+        )
+        point = other if any(abs(value) > FAR_OUT for value in point.values()) else point
         if all(holds(rule, point) for rule in [*space.inequalities, *formula.conditions]):
             require_assumptions(formula.assumptions, space, point, 5)
+            evaluate_formulas(roots, space, point, 5)

@@ -10,12 +10,14 @@ import sympy as sp
 from symgeo.algebra.element import Element
 from symgeo.algebra.field import Field
 from symgeo.algebra.powers import Units
+from symgeo.algebra.series.branches import branch
 from symgeo.algebra.series.cases import GenericCase, Undecided
 from symgeo.algebra.series.expansion import Approach
 from symgeo.algebra.series.scale import ONE, Scale
 from symgeo.algebra.series.series import Series, Term
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Formula
+from symgeo.core.functions.implicit import ImplicitBase
 from symgeo.core.space import Domain, Space
 
 # How many terms may cancel, and the work that one formula may take.
@@ -139,6 +141,11 @@ class NearZero(Approach):
             return series
         return replace(series, terms=tuple((scale, self._named(coefficient)) for scale, coefficient in series.terms))
 
+    def _function(self, call: sp.Expr, order: int) -> Series:
+        if isinstance(call, ImplicitBase) and (root := branch(self, call, order, self._term)) is not None:
+            return self.series(root, order)
+        return super()._function(call, order)
+
     def _named(self, coefficient: Element) -> Element:
         if (
             coefficient.size <= LONGEST
@@ -158,8 +165,10 @@ class NearZero(Approach):
             return False
 
     def _written(self, terms: list[Term], rest: Scale | None) -> Terms:
-        products = tuple(self._coefficient(coefficient) * self._scale(scale) for scale, coefficient in terms)
-        return Terms(products, rest and self._scale(rest))
+        return Terms(tuple(map(self._term, terms)), rest and self._scale(rest))
+
+    def _term(self, term: Term) -> sp.Expr:
+        return self._coefficient(term[1]) * self._scale(term[0])
 
     def _coefficient(self, element: Element) -> sp.Expr:
         """In log(c x), where a c takes up the logarithms of constants."""
