@@ -20,6 +20,8 @@ from symgeo.numerics.doubles.stable import Integrand, Shift
 
 # Python's compiler recurses once for each term of a sum.
 MOST_TERMS = 60
+# The bound on the error of so many definitions is deeply nested.
+DEEP_DEFINITIONS = 10
 
 
 class Identifiers:
@@ -87,17 +89,19 @@ class Code:
 
 
 class NumpyCode(Code):
-    # The implicit quantities, numbered. Only code that runs within symgeo can call on it for their values.
-    roots: dict[Entry, int] | None = None
-
     """The source of one module. `integrands` collects the functions that its integrals and sums call."""
 
     def __init__(self, identifiers: Identifiers) -> None:
         super().__init__(identifiers, NumpyPrinter(self))
         self.integrands: dict[Integrand, tuple[str, str]] = {}
+        # The implicit quantities, numbered. Only code that runs within symgeo can call on it for their values.
+        self.roots: dict[Entry, int] | None = None
 
     def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
         """NumPy works out every case, so the cases may share their parts with the rest."""
+        if len(where) > DEEP_DEFINITIONS:
+            # The cache would hand back equal parts of an earlier formula, and comparing those walks every path in them.
+            sp.core.cache.clear_cache()
 
         @cache
         def opened(node: sp.Basic) -> sp.Basic:
