@@ -176,7 +176,7 @@ class Manifold:
     def singular_locus(self) -> SingularLocus:
         """Where the scalar curvature diverges, as `equations`, and the `other` factors of its denominator."""
         scalar = self.formula("scalar_curvature")
-        locus = zero_sets(scalar, self._model.space)
+        locus = zero_sets(scalar, self._model.space, declared=self._model.source.stated(self._model))
         return replace(locus, other=tuple(replace(scalar, components={(): f}).to_sympy() for f in locus.other))
 
     def pullback(

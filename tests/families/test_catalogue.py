@@ -1,5 +1,7 @@
 """Every shipped recipe against numerics, and its generated code against `evaluate`."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from support import shipped, sweep
@@ -9,15 +11,14 @@ from symgeo.numerics.points import sample_points
 
 WITHOUT_CLOSED_FORM = {"normal-mixture", "quartic", "skew-normal"}
 WITHOUT_CODE = WITHOUT_CLOSED_FORM | {"curie-weiss"}
+DEAR_LATTICES = {"ising-honeycomb", "ising-kagome", "ising-triangular"}
 DEAR_TO_VERIFY = {
     "burr-xii",
     "generalized-normal",
     "gev",
     "hyperbolic-secant",
     "ising-2d",
-    "ising-honeycomb",
-    "ising-kagome",
-    "ising-triangular",
+    *DEAR_LATTICES,
     "normal-mixture",
     "q-gaussian",
     "student-t",
@@ -39,11 +40,10 @@ def test_a_recipe_is_verified(name):
 
 @pytest.mark.parametrize(
     ("name", "quantity"),
-    [
-        (name, quantity)
-        for name in sorted(symgeo.recipes().keys() - WITHOUT_CODE)
-        for quantity in ("metric", "inverse_metric")
-    ],
+    sweep(
+        product(sorted(symgeo.recipes().keys() - WITHOUT_CODE), ("metric", "inverse_metric")),
+        lambda name, _: name in DEAR_LATTICES,
+    ),
 )
 def test_generated_code(name, quantity):
     manifold, module = sized(name), {}

@@ -65,6 +65,13 @@ def _cuts(phi: Any, *parameters: Any) -> list[Any]:
     return [*gaps, *(1 - parameter for parameter in parameters), acb(1) if phi.imag.is_zero() else phi.cos() ** 2]
 
 
+def _complete_third(n: Any, m: Any) -> Any:
+    """Where rounding has put n just past the pole at 1, mpmath would spend minutes on a quadrature."""
+    if not mpmath.im(n) and 0 <= mpmath.re(n) - 1 < mpmath.sqrt(mpmath.eps):
+        return mpmath.inf
+    return mpmath.ellippi(n, m)
+
+
 def _squared(k: int) -> sp.Expr:
     return (rising(sp.S.Half, k) / sp.factorial(k)) ** 2
 
@@ -120,7 +127,7 @@ ENTRIES = [
     Entry(
         sp.elliptic_pi,
         2,
-        value=mpmath.ellippi,
+        value=_complete_third,
         doubles="_elliptic_pi({0}, {1})",
         decimals="_big_elliptic_pi",
         balls=Balls(acb.elliptic_pi, lambda n, m: [1 - n, 1 - m], complex_only=True),

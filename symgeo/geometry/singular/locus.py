@@ -7,10 +7,12 @@ from typing import Literal
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symgeo.core.declarations import Declaration, Potential
 from symgeo.core.formula import Formula
 from symgeo.core.space import Space
 from symgeo.geometry.singular.approach import Approach
 from symgeo.geometry.singular.factors import Factor, branches, never_vanishes, pole_factors
+from symgeo.geometry.singular.gaps import gap_factors
 from symgeo.numerics.zeros import vanishes_at, zeros_of
 
 LONGEST_FACTOR, MOST_ZEROS = 400, 24
@@ -35,14 +37,20 @@ class SingularLocus:
         return tuple(sp.Eq(rest, -constant, evaluate=False) for constant, rest in sides)
 
 
-def zero_sets(scalar: Formula, space: Space, thorough: bool = True) -> SingularLocus:
+def zero_sets(
+    scalar: Formula, space: Space, thorough: bool = True, declared: Declaration | None = None
+) -> SingularLocus:
     """A factor that is too long to search, or holds an integral, keeps the names that `scalar.where` defines.
 
     Special functions are slow on balls. Unless the search is to be `thorough`, less is tried where they occur.
+    An integral that remains shows no factors, so a thorough search takes them from a `declared` potential.
     """
     space = space.extended({}, scalar.conditions)
     approach, singular, other, partly = Approach(scalar, space), list[Factor](), [], []
     pending = _candidates(scalar, space)
+    if thorough and isinstance(declared, Potential) and not scalar.closed_form:
+        known = {factor.shown for factor in pending}
+        pending += [f for f in dict.fromkeys(gap_factors(declared.log_partition, space)) if f.shown not in known]
     while pending:
         factor = pending.pop(0)
         if not _is_cheap(factor.searched, space):

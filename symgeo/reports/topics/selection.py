@@ -55,9 +55,7 @@ def sections(derivation: Derivation, only: Sequence[str] | None, report: Report)
         yield from matrix_line_element(derivation.geometry)
     if "singular_locus" in names and (only is not None or report.point is None):
         with stage("singular locus"):
-            yield from singular_section(
-                derivation.formula("scalar_curvature"), derivation.model.space, only is not None
-            )
+            yield from singular_section(derivation.formula("scalar_curvature"), derivation.model, only is not None)
     if "recognition" in names:
         yield recognition_section(derivation.recognition, derivation.model)
     if "dual_coordinates" in names:

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symgeo.core.formula import Formula
-from symgeo.core.space import Space
+from symgeo.families.model import Model
 from symgeo.geometry.singular import zero_sets
 from symgeo.reports.section import Equation, Section, Sentence
 
 
-def singular_section(scalar: Formula, space: Space, asked: bool) -> Iterator[Section]:
+def singular_section(scalar: Formula, model: Model, asked: bool) -> Iterator[Section]:
     """Unless it was asked for, a locus that is empty gets no section."""
-    locus = zero_sets(scalar, space, thorough=asked)
+    space = model.space
+    locus = zero_sets(scalar, space, asked, model.source.stated(model))
     if not (asked or locus.singular):
         return
     items: list[Sentence | Equation] = [Equation(e.lhs, e.rhs, "R diverges where") for e in locus.equations]
