@@ -13,7 +13,6 @@ LATTICES = {
     "ising-honeycomb": ((1, 1 / 2), lambda v, w: v**4 * w**2 / 2, sp.acosh(2) / 2),
     "ising-kagome": ((4 / 3, 2 / 3), lambda v, w: 2 * v**2 * w / 3, sp.log(3 + 2 * sp.sqrt(3)) / 4),
 }
-EACH = sweep(LATTICES, lambda name: name != "ising-triangular")
 
 
 def on_a_grid(manifold):
@@ -34,14 +33,15 @@ def test_the_potential_counts_loops_when_hot_and_bonds_when_cold(name):
     assert potential(*cold) == pytest.approx(cold @ bonds, abs=1e-6)
 
 
-@pytest.mark.parametrize("name", EACH)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LATTICES)
 def test_the_critical_line_meets_the_known_point(name):
     manifold = shipped(name)
     (line,) = manifold.singular_locus.equations
     assert abs((line.lhs - line.rhs).subs(dict.fromkeys(manifold.coordinates, LATTICES[name][2])).evalf(30)) < 1e-25
 
 
-@pytest.mark.parametrize("name", EACH)
+@pytest.mark.parametrize("name", sweep(LATTICES, lambda name: name != "ising-triangular"))
 def test_the_metric_on_the_line_of_symmetry(name):
     potential, step = on_a_grid(shipped(name)), 1e-4
     second = (potential(0.15, 0.15 + step) - 2 * potential(0.15, 0.15) + potential(0.15, 0.15 - step)) / step**2

@@ -5,7 +5,6 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import count
 
 import sympy as sp
@@ -20,8 +19,6 @@ from symgeo.numerics.doubles.stable import Integrand, Shift
 
 # Python's compiler recurses once for each term of a sum.
 MOST_TERMS = 60
-# The bound on the error of so many definitions is deeply nested.
-DEEP_DEFINITIONS = 10
 
 
 class Identifiers:
@@ -99,16 +96,7 @@ class NumpyCode(Code):
 
     def statements(self, results: Sequence[sp.Basic], where: Definitions) -> tuple[list[str], list[str]]:
         """NumPy works out every case, so the cases may share their parts with the rest."""
-        if len(where) > DEEP_DEFINITIONS:
-            # The cache would hand back equal parts of an earlier formula, and comparing those walks every path in them.
-            sp.core.cache.clear_cache()
-
-        @cache
-        def opened(node: sp.Basic) -> sp.Basic:
-            if isinstance(node, sp.Piecewise):
-                return Select(*(part for value, test in node.args for part in (opened(value), test)), evaluate=False)
-            return rebuilt(node, list(map(opened, node.args))) if is_transparent(node) else node
-
+        opened = _Opened()
         return super().statements(list(map(opened, results)), {name: opened(value) for name, value in where.items()})
 
     def integrand(self, integrand: Integrand) -> tuple[str, list[str]]:
@@ -125,6 +113,38 @@ class NumpyCode(Code):
             name, body = f"_integrand_{len(self.integrands) + 1}", [*lines, f"return {', '.join(results)}"]
             self.integrands[integrand] = name, function_source(name, [self.identifiers.of(variable), *others], body)
         return self.integrands[integrand][0], others
+
+
+class _Opened:
+    """Formulas with each `Piecewise` as a `Select`, and with equal parts as one object.
+
+    To compare two equal objects SymPy walks every path in them, and a bound on an error has exponentially many.
+    """
+
+    def __init__(self) -> None:
+        # Each node is kept beside its result, so that its id stays its own.
+        self._done: dict[int, tuple[sp.Basic, sp.Basic]] = {}
+        self._made: dict[object, sp.Basic] = {}
+
+    def __call__(self, node: sp.Basic) -> sp.Basic:
+        if id(node) not in self._done:
+            self._done[id(node)] = node, self._new(node)
+        return self._done[id(node)][1]
+
+    def _new(self, node: sp.Basic) -> sp.Basic:
+        if isinstance(node, sp.Piecewise):
+            kind, parts = Select, [self(part) for case in node.args for part in case.args]
+        elif is_transparent(node):
+            kind, parts = node.func, list(map(self, node.args))
+        else:
+            return self._made.setdefault(node, node)
+        key = (kind, *map(id, parts))
+        if key not in self._made:
+            # SymPy's constructors would hand back an equal object from their cache.
+            self._made[key] = made = sp.Expr.__new__(kind, *parts)
+            if kind in (sp.Add, sp.Mul, sp.Pow):
+                made.is_commutative = node.is_commutative
+        return self._made[key]
 
 
 def function_source(name: str, arguments: Sequence[str], lines: Iterable[str]) -> str:
