@@ -52,7 +52,7 @@ def compile_as_written(
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
-    namespace = dict(vars(runtime), _roots=[_pointwise(entry) for entry in code.roots])
+    namespace: dict[str, Any] = dict(vars(runtime), _roots=[_pointwise(entry) for entry in code.roots])
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]

@@ -27,7 +27,7 @@ def implicit_function(definition: Definition) -> type[ImplicitBase]:
         "__reduce_ex__": lambda call, _: (_call, (definition, call.args)),
         "_eval_evalf": _evalf,
     }
-    function: Any = type(ImplicitBase)(f"implicit_{definition.unknown.name}", (ImplicitBase,), members)
+    function: Any = sp.FunctionClass(f"implicit_{definition.unknown.name}", (ImplicitBase,), members)
     root = _Root(definition)
     function.entry = Entry(
         function,

@@ -50,7 +50,7 @@ class Equation:
         lower = -FAR if self.domain.lower.is_infinite else lower.upper()
         upper = FAR if self.domain.upper.is_infinite else upper.lower()
         spans, thin = [hull(x) for x in at], arb(2) ** (GUARD_BITS // 2 - ctx.prec)
-        pending, found, doubtful_end = [(lower, upper)] if lower < upper else [], [], False
+        pending, found, doubtful_end = [(lower, upper)] if lower < upper else [], list[Span](), False
         for _ in range(MOST_CELLS):
             if len(found) > 1:
                 raise NoSingleRoot(SEVERAL)
