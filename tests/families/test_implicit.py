@@ -46,6 +46,7 @@ def test_the_mean_field_metric_is_that_of_differences():
         ("m^2 = a", "negative", "2", -sp.sqrt(2)),
         ("atanh(m) = a", "(-1, 1)", "2", sp.tanh(2)),
         ("m = tanh(a*m)", "(0, 1)", "100", 1),
+        ("m - tanh(m) = a - tanh(a)", "(0, 1)", "1e-15", sp.Rational(1, 10**15)),
         ("m = a", "[0, 1]", "1", 1),
         ("1/m = a", "(0, a)", "4", sp.Rational(1, 4)),
         ("m^2 = 2", "positive", "1", sp.sqrt(2)),

@@ -15,6 +15,7 @@ from symgeo.numerics.implicit.spans import Span, Spans, hull, sign_of
 
 FAR = arb(2) ** 100
 MOST_CELLS, GUARD_BITS, PRECISIONS = 3000, 20, (1, 4, 32)
+LAST_RETRY_BITS = 320
 # Off the middle, so that a root at a simple fraction does not fall on a cut.
 CUT = 0.4873046875 + 2.0**-30
 NONE, SEVERAL, UNDECIDED = "has no root", "has several roots", "could not be shown to have just one simple root"
@@ -37,15 +38,15 @@ class Equation:
         """The precision is raised where a root may hide at an end, as that of m = tanh(100 m) does."""
         for factor in PRECISIONS:
             with ctx.workprec((ctx.prec + GUARD_BITS) * factor):
-                cells, doubtful_end = self._isolated(at)
+                cells, is_doubtful = self._isolated(at)
                 if cells:
                     return self._narrowed(cells[0], at)
-            if not doubtful_end:
-                break
-        raise NoSingleRoot(NONE)
+            if not is_doubtful:
+                raise NoSingleRoot(NONE)
+        raise NoSingleRoot(UNDECIDED)
 
     def _isolated(self, at: Sequence[Ball]) -> tuple[list[Span], bool]:
-        """The cell that holds the root, if there is one, and whether a sliver at an end was left out."""
+        """The cell that holds the root, if there is one, and whether some cell was too thin for the precision."""
         lower, upper = self._ends(*at)
         lower = -FAR if self.domain.lower.is_infinite else lower.upper()
         upper = FAR if self.domain.upper.is_infinite else upper.lower()
@@ -82,7 +83,10 @@ class Equation:
             elif min((a - lower).mid(), (upper - b).mid()) < 16 * reach:
                 doubtful_end = True
             else:
-                break
+                return [], True
+        # Near a critical point the slope may be too small to show, and then no split helps.
+        if ctx.prec < LAST_RETRY_BITS:
+            return [], True
         raise NoSingleRoot(UNDECIDED)
 
     def _narrowed(self, cell: Span, at: Sequence[Ball]) -> Ball:

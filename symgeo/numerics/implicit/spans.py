@@ -13,7 +13,7 @@ from symgeo.numerics.compiled import Arithmetic
 Span = tuple[Ball, Ball]
 UNKNOWN = (NOTHING, NOTHING)
 MONOTONE = (sp.exp, sp.log, sp.sinh, sp.tanh, sp.asinh, sp.atanh, sp.atan, sp.asin, sp.acos, sp.erf, sp.erfc)
-LEAST_AT_ZERO = (sp.cosh, sp.Abs)
+TURNING_AT_ZERO = (sp.cosh, sp.sech, sp.Abs)
 
 
 def hull(*balls: Ball) -> Span:
@@ -62,7 +62,7 @@ class Spans(Arithmetic):
         on_balls = Enclosures().function(partial)
         if partial.entry.function in MONOTONE:
             return lambda x: hull(*map(on_balls, x))
-        if partial.entry.function in LEAST_AT_ZERO:
+        if partial.entry.function in TURNING_AT_ZERO:
             return lambda x: hull(*map(on_balls, x if sign_of(x) else (*x, arb(0))))
         return lambda *spans: hull(on_balls(*(between(*span) for span in spans)))
 
