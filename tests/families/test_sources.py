@@ -27,6 +27,10 @@ FUNCTIONS = {"cdf": "1 - exp(-a*x)", "survival": "(1 + x)^(-a)", "hazard": "a*x"
 def example(key):
     if key == "quantile":
         return symgeo.from_quantile("a*(u - log(1 - u))", ["u"], {"a": "positive"})
+    if key == "state":
+        return symgeo.from_state(["cos(a)", "exp(I*a)*sin(a)"], {"a": "(0, 1)"})
+    if key == "density_matrix":
+        return symgeo.from_density_matrix([["a", "I*a*(1 - a)"], ["-I*a*(1 - a)", "1 - a"]], {"a": "(0, 1)"})
     if key in FUNCTIONS:
         return getattr(symgeo, f"from_{key}")(FUNCTIONS[key], {"x": "positive"}, {"a": "positive"}, censor={"right": 2})
     return shipped(EXAMPLES[key])

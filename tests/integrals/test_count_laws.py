@@ -8,7 +8,7 @@ import sympy as sp
 import symgeo
 from symgeo.core.functions import Partial
 from symgeo.core.functions.hypergeometric import of_shape
-from symgeo.numerics.doubles import runtime
+from symgeo.numerics.doubles.runtime import functions
 
 POSITIVE, SHARE = "positive", "(0, 1)"
 # The kernel of the law, its first term, and the domain of b. The kernel is also valid Python, with mpmath's names.
@@ -86,4 +86,4 @@ def test_the_series_at_one_is_dixons_sum(a):
         above = gamma(1 + a / 2) * gamma(1 + a / 2 - b - c) * gamma(1 + a - b) * gamma(1 + a - c)
         exact = above / (gamma(1 + a) * gamma(1 + a - b - c) * gamma(1 + a / 2 - b) * gamma(1 + a / 2 - c))
         assert abs(of_shape(3, 2).value(*map(mpmath.mpf, row)) / exact - 1) < 1e-48
-    assert runtime._hyper(3, *row) == pytest.approx(float(exact), rel=1e-11)
+    assert functions._hyper(3, *row) == pytest.approx(float(exact), rel=1e-11)

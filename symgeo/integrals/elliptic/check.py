@@ -13,7 +13,7 @@ from symgeo.core.errors import MathError
 from symgeo.core.space import Point, Space
 from symgeo.numerics.compiled import compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_numpy
-from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.doubles.runtime.rules import _rule
 from symgeo.numerics.points import sample_points
 
 COARSE, FINE, PANELS = 27, 45, 4

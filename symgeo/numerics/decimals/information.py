@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from symgeo.numerics.decimals.arithmetic import _Ball, _digits, _last_digit, _precision
-from symgeo.numerics.doubles.runtime import _clenshaw_curtis, _hides_peak
+from symgeo.numerics.doubles.runtime.rules import _clenshaw_curtis, _hides_peak
 
 
 def _rays(lower: Decimal, upper: Decimal) -> list[tuple[Decimal, Decimal, list]]:

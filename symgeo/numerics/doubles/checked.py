@@ -13,9 +13,9 @@ from symgeo.core.formula import Formula
 from symgeo.core.space import Space
 from symgeo.numerics.decimals.arithmetic import _in_decimals
 from symgeo.numerics.decimals.code import decimal_source, helpers
-from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.compiled import Array, compile_as_written
 from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.runtime import tensors
 from symgeo.numerics.doubles.stable import stabilised
 from symgeo.numerics.evaluation import evaluate_formulas
 
@@ -48,19 +48,19 @@ class Checked:
 
     def in_doubles(self, *arguments: Any, tolerance: float = PROMISED, unit: float = 0) -> tuple[Array, Array]:
         """The tensor, and the points at which it is NaN because the error may exceed the tolerance."""
-        arrays = runtime._floats(*arguments)
+        arrays = tensors._floats(*arguments)
         with np.errstate(all="ignore"):
             values = self._function(*arrays)
             entries = dict(zip(self._indices, values))
             errors = {i: error * (PROMISED / tolerance) for i, error in zip(self._bounded, values[len(entries) :])}
-            lost = runtime._all(arrays, runtime._doubtful(self.formula.shape, entries, errors, unit))
-        return np.asarray(runtime._tensor(self.formula.shape, np.asarray(~lost), entries)), lost
+            lost = tensors._all(arrays, tensors._doubtful(self.formula.shape, entries, errors, unit))
+        return np.asarray(tensors._tensor(self.formula.shape, np.asarray(~lost), entries)), lost
 
     def in_many_digits(self, lost: Array, *arguments: Any, unit: float = 0) -> Array:
         """A tensor for each point that is `lost`. What decimal arithmetic lacks, such as an integral, `--at` has."""
         if self._exact:
             return _in_decimals(self._exact, *arguments)(self.formula.shape, lost, unit)
-        columns = [np.broadcast_to(array, lost.shape)[lost] for array in runtime._floats(*arguments)]
+        columns = [np.broadcast_to(array, lost.shape)[lost] for array in tensors._floats(*arguments)]
         tensors, digits = np.full((lost.sum(), *self.formula.shape), np.nan), 13 if self.formula.closed_form else 8
         bare = Formula(self.formula.shape, self.formula.components, self.formula.where)
         for number in np.flatnonzero(np.isfinite(columns).all(axis=0)):

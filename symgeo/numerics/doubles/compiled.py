@@ -11,9 +11,9 @@ from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula
 from symgeo.core.functions import Entry
 from symgeo.core.space import Domain
-from symgeo.numerics.doubles import runtime
 from symgeo.numerics.doubles.code import Identifiers, NumpyCode, function_source
 from symgeo.numerics.doubles.rounding import Rounding
+from symgeo.numerics.doubles.runtime import functions, rules, tensors
 from symgeo.numerics.doubles.stable import in_stable_form, in_stable_forms
 
 Array = np.ndarray
@@ -30,11 +30,11 @@ def compile_numpy(formula: Formula | Sequence[sp.Basic], symbols: Sequence[sp.Sy
     function = compile_as_written(*in_stable_forms(results, where), symbols)
 
     def evaluate(*arguments: Any) -> Any:
-        arrays = runtime._floats(*arguments)
+        arrays = tensors._floats(*arguments)
         with np.errstate(all="ignore"):
             values = function(*arrays)
         if isinstance(formula, Formula):
-            return runtime._tensor(formula.shape, runtime._all(arrays), dict(zip(formula.components, values)))
+            return tensors._tensor(formula.shape, tensors._all(arrays), dict(zip(formula.components, values)))
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
         return [np.broadcast_to(value, shape) for value in values]
 
@@ -52,7 +52,9 @@ def compile_as_written(
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
-    namespace: dict[str, Any] = dict(vars(runtime), _roots=[_pointwise(entry) for entry in code.roots])
+    namespace: dict[str, Any] = dict(
+        vars(tensors) | vars(rules) | vars(functions), _roots=[_pointwise(entry) for entry in code.roots]
+    )
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]
@@ -84,7 +86,7 @@ def compile_stacked(
     function = compile_as_written(*in_stable_forms(list(expressions), {}), [*coordinates, *variables])
 
     def evaluate(point: Array, *values: Array) -> Array:
-        results = function(*runtime._floats(*(point[..., i] for i in range(point.shape[-1])), *values))
+        results = function(*tensors._floats(*(point[..., i] for i in range(point.shape[-1])), *values))
         stacked = np.empty((len(results), *np.broadcast_shapes(point.shape[:-1], *(value.shape for value in values))))
         for row, result in enumerate(results):
             stacked[row] = result

@@ -10,7 +10,7 @@ import sympy as sp
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles.compiled import compile_numpy
-from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.doubles.runtime.rules import _rule
 
 MOST_NODES, FEWEST_PER_AXIS, MOST_PER_AXIS = 3_000_000, 31, 601
 AGREEMENT, ADAPTATIONS = 1e-7, 4

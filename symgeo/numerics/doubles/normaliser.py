@@ -10,7 +10,7 @@ from scipy.special import logsumexp, softmax
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
 from symgeo.numerics.doubles.compiled import Array, compile_stacked
-from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.doubles.runtime.rules import _rule
 
 # For one and two variables: the pieces into which the data cut each axis, and the spacing of the nodes in them.
 RULES = {1: (8, 0.08), 2: (2, 0.16)}

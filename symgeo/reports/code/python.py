@@ -37,7 +37,7 @@ IMPORTS = {
     "special": "from scipy import special",
 }
 RUNTIME = [
-    "doubles/runtime.py",
+    *(f"doubles/runtime/{name}.py" for name in ("tensors", "rules", "functions")),
     *(f"decimals/{name}.py" for name in ("arithmetic", "elementary", "gamma", "hypergeometric", "information")),
 ]
 QUIET = '@np.errstate(all="ignore")\n'

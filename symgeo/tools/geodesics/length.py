@@ -16,7 +16,7 @@ from symgeo.core.errors import MathError
 from symgeo.core.space import Point
 from symgeo.numerics.balls import Ball, middle
 from symgeo.numerics.compiled import Number
-from symgeo.numerics.doubles.runtime import _rule
+from symgeo.numerics.doubles.runtime.rules import _rule
 from symgeo.numerics.evaluation import rounded
 from symgeo.numerics.quadrature import Samples, compile_estimates, integrate_function
 from symgeo.tools.geodesics.chart import Chart

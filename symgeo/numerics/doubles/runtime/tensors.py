@@ -1,0 +1,57 @@
+"""Arguments on the way in, and tensors with their doubtful entries on the way out."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+
+def _floats(*values: Any) -> list[np.ndarray]:
+    return [np.asarray(value, dtype=float) for value in values]
+
+
+def _all(arguments: Any, *tests: Any) -> np.ndarray:
+    """Where every test holds, in the shape to which the arguments broadcast."""
+    holds = np.ones(np.broadcast_shapes(*map(np.shape, arguments)), dtype=bool)
+    for test in tests:
+        holds &= test
+    return holds
+
+
+def _tensor(shape: tuple[int, ...], exists: np.ndarray, entries: dict) -> Any:
+    """An array with the tensor's indices last: zero but for the entries, and NaN where it does not exist."""
+    tensor = np.zeros(exists.shape + shape)
+    for index, entry in entries.items():
+        tensor[(..., *index)] = np.real(entry)
+    tensor[~exists] = np.nan
+    return tensor[()]
+
+
+def _doubtful(shape: tuple[int, ...], entries: dict, errors: dict, unit: float) -> Any:
+    """Where an entry is not finite, or its error may reach 1e-8 of it, of `unit`, or of the diagonal beside it."""
+    sure = np.isfinite(sum(entries.values()))
+    roots = [np.sqrt(np.abs(entries.get((i, i), 0.0))) for i in range(shape[0])] if len(shape) == 2 and errors else []
+    for index, error in errors.items():
+        if roots and index[0] > index[1]:
+            continue
+        floor = roots[index[0]] * roots[index[1]] if roots and index[0] != index[1] else unit
+        sure = sure & (error <= 5e-9 * np.maximum(np.abs(entries[index]), floor))
+    return ~sure
+
+
+def _checked(
+    shape: tuple[int, ...], exists: Any, entries: dict, errors: dict, again: Any = None, unit: float = 0
+) -> Any:
+    """The tensor. Where it has lost its digits it is computed `again`, and failing that it is NaN with a warning."""
+    lost = np.asarray(exists & _doubtful(shape, entries, errors, unit))
+    if not lost.any():
+        return _tensor(shape, exists, entries)
+    tensor = np.asarray(_tensor(shape, exists & ~lost, entries))
+    if again:
+        tensor[lost] = again(shape, lost, unit)
+    if np.isnan(tensor[lost]).any():
+        warnings.warn("the digits are lost at some points; they get NaN", RuntimeWarning, stacklevel=4)
+        for index, entry in entries.items():
+            is_sure = exists & np.isfinite(entry) & (errors.get(index, 0) <= 5e-9 * np.abs(entry))
+            tensor[(..., *index)] = np.where(is_sure, np.real(entry), tensor[(..., *index)])
+    return tensor[()]
