@@ -8,7 +8,7 @@ import time
 import pytest
 from support import NORMAL, run
 
-ENDLESS = ["derive", "multivariate-normal", "--set", "N=8", "--only", "riemann"]
+ENDLESS = ["derive", "categorical", "--set", "K=60", "--only", "alpha_riemann"]
 
 
 def test_help_and_a_derivation_import_no_more_than_they_need():

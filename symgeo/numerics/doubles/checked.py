@@ -61,13 +61,13 @@ class Checked:
         if self._exact:
             return _in_decimals(self._exact, *arguments)(self.formula.shape, lost, unit)
         columns = [np.broadcast_to(array, lost.shape)[lost] for array in tensors._floats(*arguments)]
-        tensors, digits = np.full((lost.sum(), *self.formula.shape), np.nan), 13 if self.formula.closed_form else 8
+        found, digits = np.full((lost.sum(), *self.formula.shape), np.nan), 13 if self.formula.closed_form else 8
         bare = Formula(self.formula.shape, self.formula.components, self.formula.where)
         for number in np.flatnonzero(np.isfinite(columns).all(axis=0)):
             point = {symbol: sp.Rational(column[number]) for symbol, column in zip(self.symbols, columns)}
             with suppress(MathError):
-                tensors[number] = np.array(evaluate_formulas([bare], self.space, point, digits)[0].to_sympy(), float)
-        return tensors
+                found[number] = np.array(evaluate_formulas([bare], self.space, point, digits)[0].to_sympy(), float)
+        return found
 
     @cached_property
     def _exact(self) -> Callable[..., Any] | None:

@@ -52,9 +52,8 @@ def compile_as_written(
     lines, values = code.statements(results, where)
     arguments = [code.identifiers.of(symbol) for symbol in symbols]
     source = function_source("_compiled", arguments, [*lines, f"return [{', '.join(values)}]"])
-    namespace: dict[str, Any] = dict(
-        vars(tensors) | vars(rules) | vars(functions), _roots=[_pointwise(entry) for entry in code.roots]
-    )
+    namespace: dict[str, Any] = vars(tensors) | vars(rules) | vars(functions)
+    namespace["_roots"] = [_pointwise(entry) for entry in code.roots]
     # The source holds nothing but checked identifiers, numbers and the printer's own words.
     exec("\n".join([*(integrand for _, integrand in code.integrands.values()), source]), namespace)
     return namespace["_compiled"]

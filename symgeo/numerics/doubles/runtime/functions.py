@@ -20,11 +20,6 @@ def _scaled_erfc(x: Any) -> Any:
     return np.where(x > 0, special.erfcx(np.abs(x)), special.erfc(np.minimum(x, 0)))
 
 
-def _real_part(z: Any) -> Any:
-    """NaN where the number is not real."""
-    return np.where(np.abs(np.imag(z)) <= 1e-14 * np.abs(z), np.real(z), np.nan)
-
-
 def _elliptic_pi(n: Any, m: Any) -> Any:
     return special.elliprf(0, 1 - m, 1) + n * special.elliprj(0, 1 - m, 1, 1 - n) / 3
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from symgeo.numerics.doubles.runtime.tensors import _floats
+from symgeo.numerics.doubles.runtime.tensors import _floats, _real_part
 
 
 def _rule(lower: Any, upper: Any, t: Any, step: float, centre: Any = 0.0, width: Any = np.pi) -> tuple[Any, Any]:

@@ -55,3 +55,8 @@ def _checked(
             is_sure = exists & np.isfinite(entry) & (errors.get(index, 0) <= 5e-9 * np.abs(entry))
             tensor[(..., *index)] = np.where(is_sure, np.real(entry), tensor[(..., *index)])
     return tensor[()]
+
+
+def _real_part(z: Any) -> Any:
+    """NaN where the number is not real."""
+    return np.where(np.abs(np.imag(z)) <= 1e-14 * np.abs(z), np.real(z), np.nan)
