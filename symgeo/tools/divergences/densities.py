@@ -61,13 +61,15 @@ class Densities:
         found = settle(partial(self._comparison, f, pair, second), point, not (self.moving or second.moving))
         return second._with_mass(self._with_mass(found, MASSES[0], pair.first, point), MASSES[1], pair.second, point)
 
-    def mean(self, function: sp.Expr, point: Point, within: Space | None = None) -> Conditional[sp.Expr]:
+    def mean(
+        self, function: sp.Expr, point: Point, within: Space | None = None, general_first: bool = True
+    ) -> Conditional[sp.Expr]:
         def pose(point: Point) -> Task:
             (p, variables), value = self._member({}, MASSES[0], point), substitute(function, point)
             space = _remaining(within or self.space, self.conditions, point, self)
             return Task(sp.S.Zero, ((p, value),), (p * value,), (p * value,), variables, space)
 
-        return self._with_mass(settle(pose, point, True), MASSES[0], {}, point)
+        return self._with_mass(settle(pose, point, general_first), MASSES[0], {}, point)
 
     def power_integral(self, order: sp.Expr, point: Point, space: Space) -> Conditional[sp.Expr]:
         return self._with_mass(settle(partial(self._own, order, 0, space), point, True), MASSES[0], {}, point)

@@ -27,6 +27,7 @@ from symgeo.tools.divergences.outcomes import Probabilities
 from symgeo.tools.divergences.potentials import Potentials
 from symgeo.tools.divergences.products import Products, in_groups
 from symgeo.tools.divergences.quantiles import NO_INVERSE, Quantiles
+from symgeo.tools.divergences.statistics import as_recorded, may_tie, unsigned, without_ties
 from symgeo.tools.divergences.terms import U, standard_form
 from symgeo.tools.divergences.tidying import tidied
 from symgeo.tools.measurement import (
@@ -150,14 +151,18 @@ def mean(manifold: Manifold, formula: Any, at: Place | None = None, *, digits: i
     with stage("mean"), Ledger(model.space).opened() as ledger:
         family = _family(model) if isinstance(model.declaration, Quantile) else _densities(model)
         assert isinstance(family, Densities)
-        function = _read_function(formula, model, family.density)
+        density, renamed = unsigned(family.density)
+        function = substitute(_read_function(formula, model, density), renamed)
         require_conditions(family.conditions, *[point] * bool(point))
-        found = family.mean(substitute(function, family.density.readings), point)
+        ties = may_tie(function, density)
+        found = family.mean(as_recorded(function, density), point, general_first=not ties)
         if found == INFINITE:
             raise MathError(f"{function} has no finite mean{' at this point' * bool(point)}: its integral diverges")
         if point:
             require_assumptions(ledger.entries, model.space, point, digits)
-        result = _measured(found.value, (*family.conditions, *found.conditions), None if point else model.space, digits)
+        borders = without_ties(function, density, found.value) if ties and not point else []
+        conditions = (*family.conditions, *found.conditions, *borders)
+        result = _measured(found.value, conditions, None if point else model.space, digits)
     return replace(result, assumptions=as_text(ledger.entries))
 
 

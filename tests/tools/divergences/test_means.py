@@ -87,3 +87,38 @@ def test_the_bias_formula_by_simulation(name, truth, estimates):
     bias = np.array(manifold.evaluate("bias", dict(zip(manifold.coordinates, truth))).tolist(), dtype=float)
     # Four standard errors, and the share of the term in 1/n².
     assert (np.abs(errors.mean(axis=0) - bias) < 4 * errors.std(axis=0) / trials**0.5 + 4 * np.abs(bias) / rows).all()
+
+
+def _stopped(tmp_path, keys):
+    path = tmp_path / "stopped.yaml"
+    path.write_text("hazard: r\nvariables: {x: positive}\nparameters: {r: positive}\nconstants: {c: positive}\n" + keys)
+    return symgeo.load(str(path))
+
+
+def test_a_jump_on_a_point_mass_takes_its_own_side(tmp_path):
+    law = _stopped(tmp_path, "censor: {right: c}")
+    for test, expected in [("x > 1", 0), ("x >= 1", sp.exp(-1)), ("Eq(x, 1)", sp.exp(-1))]:
+        indicator = f"Piecewise((1, {test}), (0, True))"
+        assert symgeo.mean(law, indicator, "r=1,c=1").formula == expected
+        assert [str(condition) for condition in symgeo.mean(law, indicator).conditions] == ["Ne(c - 1, 0)"]
+
+
+def test_a_formula_needs_a_real_value_wherever_the_law_has_mass(tmp_path):
+    zeros = _stopped(tmp_path, "atoms: {0: 1/2}")
+    for law, formula in [(zeros, "log(x)"), (symgeo.load("poisson"), "1/(k - 1)"), (symgeo.load("normal"), "sqrt(x)")]:
+        with pytest.raises(symgeo.MathError, match="no finite real value"):
+            symgeo.mean(law, formula)
+    assert symgeo.mean(zeros, "Piecewise((log(x), x > 0), (0, True))", "r=1,c=1").formula == -sp.EulerGamma / 2
+
+
+def test_an_atom_may_lie_outside_the_declared_sign(tmp_path):
+    law = _stopped(tmp_path, "atoms: {0: 1/4, -2: 1/8}")
+    for formula, eighths in [("Piecewise((1, x > 0), (0, True))", 5), ("Piecewise((1, Eq(x, 0)))", 2), ("Abs(x)", 7)]:
+        assert symgeo.mean(law, formula, "r=1,c=1").formula == sp.Rational(eighths, 8)
+
+
+def test_a_general_tail_of_counts_excludes_a_border_on_an_integer():
+    poisson, tail = shipped("poisson"), "Piecewise((1, k >= lambda), (0, True))"
+    assert float(symgeo.mean(poisson, tail, "lambda=2").value) == pytest.approx(stats.poisson.sf(1, 2))
+    (condition,) = symgeo.mean(poisson, tail).conditions
+    assert [bool(condition.subs(poisson.coordinates[0], rate)) for rate in (2, sp.Rational(5, 2))] == [False, True]
