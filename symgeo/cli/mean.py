@@ -15,5 +15,8 @@ from symgeo.cli.measurements import output_options, report
 @at_option
 @output_options
 def command(**options: Any) -> None:
-    """The expectation of FORMULA, which may hold the variables, the parameters and the names under `where`."""
+    """The expectation of FORMULA, in the variables and the parameters.
+
+    An entry of an array is written x_1. A name under `where` serves if it holds no variable.
+    """
     report("mean", **options)

@@ -88,7 +88,7 @@ def _decided(piece: Piece, switch: sp.Basic) -> list[Piece]:
     test = switch.args[0] if isinstance(switch, sp.Abs | sp.sign | sp.Heaviside) else switch.args[0] - switch.args[1]
     reached = list(piece.variables)[: max((i + 1 for i, x in enumerate(piece.variables) if test.has(x)), default=0)]
     field = Field.suited_to([test], piece.space.extended({x: piece.variables[x] for x in reached}), hyperbolic=False)
-    sign = field(test).sign()
+    sign = field(test.xreplace(_pinned(piece))).sign()
     on_integers = all(piece.variables[x].integer for x in reached)
     if sign is None and isinstance(switch, sp.Eq | sp.Ne | sp.KroneckerDelta) and not (reached and on_integers):
         sign = 1
@@ -106,6 +106,13 @@ def _decided(piece: Piece, switch: sp.Basic) -> list[Piece]:
     else:
         value = switch.func(sign, 0) if isinstance(switch, sp.Rel | sp.KroneckerDelta) else switch.func(sign)
     return [piece.replaced({switch: value})]
+
+
+def _pinned(piece: Piece) -> Point:
+    """From ceiling(c) to floor(c) lies c alone, or nothing. As an interval that range would prove any sign."""
+    places = {x: domain.lower.replace(sp.ceiling, lambda inner: inner) for x, domain in piece.variables.items()}
+    ends = {x: (domain.lower, domain.upper) for x, domain in piece.variables.items() if domain.lower.has(sp.ceiling)}
+    return {x: places[x] for x in ends if ends[x] == (sp.ceiling(places[x]), sp.floor(places[x]))}
 
 
 def _cut(piece: Piece, test: Element) -> list[Piece]:

@@ -207,7 +207,8 @@ def _displaced(point: Point, space: Space, conditions: list[sp.Rel], step: sp.Ra
 
 def _real(value: Number, point: Point, digits: int) -> Number:
     if abs(value.imag) > abs(value) * mpmath.mpf(10) ** -digits:
-        raise MathError(f"the quantity is not real at {written_point(point)}; narrow the domains to where it is")
+        place = written_point(point) or "this point"
+        raise MathError(f"the quantity is not real at {place}; narrow the domains to where it is")
     return value.real
 
 

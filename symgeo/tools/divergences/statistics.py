@@ -53,12 +53,6 @@ def without_ties(function: sp.Expr, density: Density, mean: sp.Expr) -> list[sp.
     gaps = [switch.args[0] for switch in mean.atoms(sp.sign)]
     for jump in function.atoms(sp.Eq, sp.Ne, sp.KroneckerDelta):
         gaps += [substitute(jump.args[0] - jump.args[1], place) for place in ({}, *at_atoms)]
-    for x in (x for x, domain in density.variables.items() if domain.integer):
-        for jump in substitute(function, density.readings).atoms(*JUMPS):
-            gap = jump.args[0] if isinstance(jump, sp.sign | sp.Heaviside) else jump.args[0] - jump.args[1]
-            if (slope := gap.diff(x)) != 0 and not slope.has(x):
-                border = -gap.xreplace({x: sp.S.Zero}) / slope
-                gaps += [border - sp.floor(border)] * (border.is_integer is None)
     fixed = {gap for gap in gaps if gap != 0 and not gap.has(*density.variables, *density.readings)}
     conditions = [sp.Ne(gap, 0) for gap in sorted(fixed, key=sp.default_sort_key)]
     return [condition for condition in conditions if isinstance(condition, sp.Ne)]

@@ -117,8 +117,11 @@ def test_an_atom_may_lie_outside_the_declared_sign(tmp_path):
         assert symgeo.mean(law, formula, "r=1,c=1").formula == sp.Rational(eighths, 8)
 
 
-def test_a_general_tail_of_counts_excludes_a_border_on_an_integer():
-    poisson, tail = shipped("poisson"), "Piecewise((1, k >= lambda), (0, True))"
-    assert float(symgeo.mean(poisson, tail, "lambda=2").value) == pytest.approx(stats.poisson.sf(1, 2))
-    (condition,) = symgeo.mean(poisson, tail).conditions
-    assert [bool(condition.subs(poisson.coordinates[0], rate)) for rate in (2, sp.Rational(5, 2))] == [False, True]
+@pytest.mark.parametrize("rate", [sp.Integer(2), sp.Rational(5, 2)])
+def test_a_symbolic_border_of_counts_may_be_an_integer(rate):
+    poisson = shipped("poisson")
+    law = stats.poisson(float(rate))
+    for test, expected in [("k >= lambda", law.sf(np.ceil(float(rate)) - 1)), ("Eq(k, lambda)", law.pmf(float(rate)))]:
+        general = symgeo.mean(poisson, f"Piecewise((1, {test}), (0, True))")
+        assert not general.conditions
+        assert float(general.formula.subs(poisson.coordinates[0], rate)) == pytest.approx(expected)
