@@ -129,7 +129,10 @@ def _cut(piece: Piece, test: Element) -> list[Piece]:
         margins = [(root - field(end)) * s for end, s in ((domain.lower, 1), (domain.upper, -1)) if not end.is_infinite]
         signs = [margin.sign() for margin in margins]
         if None in signs and -1 not in signs:
-            return _cut(piece, margins[signs.index(None)])
+            margin = margins[signs.index(None)]
+            if domain.integer and margin.symbols.isdisjoint(piece.variables):
+                return _cases_of_counts(piece, margin.to_sympy())
+            return _cut(piece, margin)
         if -1 not in signs and (domain.integer or 0 not in signs):
             points.append(root.to_sympy())
     if not points and (slope := factor.diff(x)).symbols.isdisjoint(piece.variables) and slope.sign() is None:
@@ -153,6 +156,12 @@ def _cases(piece: Piece, test: sp.Expr) -> list[Piece]:
         replace(piece, space=piece.space.extended({}, [sp.Gt(side, 0, evaluate=False)]), case=(*piece.case, side))
         for side in (test, -test)
     ]
+
+
+def _cases_of_counts(piece: Piece, margin: sp.Expr) -> list[Piece]:
+    """A border on the end of a range of integers has mass, so it belongs to the case in which it lies inside."""
+    inside = sp.floor(margin) + sp.S.Half
+    return [replace(part, case=(*piece.case, side)) for part, side in zip(_cases(piece, margin), (inside, -inside))]
 
 
 @dataclass(frozen=True)

@@ -87,3 +87,19 @@ def test_the_series_at_one_is_dixons_sum(a):
         exact = above / (gamma(1 + a) * gamma(1 + a - b - c) * gamma(1 + a / 2 - b) * gamma(1 + a / 2 - c))
         assert abs(of_shape(3, 2).value(*map(mpmath.mpf, row)) / exact - 1) < 1e-48
     assert functions._hyper(3, *row) == pytest.approx(float(exact), rel=1e-11)
+
+
+def test_a_border_may_lie_on_the_end_of_the_counts():
+    family = symgeo.from_density(
+        "binomial(n, k)*p^k*(1 - p)^(n - k)*Piecewise((1, k < 2), (2, True))",
+        variables={"k": "0..n"},
+        parameters={"p": "(0, 1)"},
+        constants={"n": "1..oo"},
+        normalize=True,
+    )
+    p = sp.Symbol("p")
+    for n in (1, 2, 3):
+        weights = [sp.binomial(n, k) * p**k * (1 - p) ** (n - k) * (1 if k < 2 else 2) for k in range(n + 1)]
+        masses = [weight / sum(weights) for weight in weights]
+        expected = sum(mass.diff(p) ** 2 / mass for mass in masses).subs(p, sp.Rational(1, 4))
+        assert float(family.evaluate("metric", f"p=1/4,n={n}")[0, 0]) == pytest.approx(float(expected))
