@@ -16,6 +16,7 @@ DEAR_TO_VERIFY = {
     "burr-xii",
     "generalized-normal",
     "gev",
+    "gev-either-sign",
     "hyperbolic-secant",
     "ising-2d",
     *DEAR_LATTICES,
