@@ -24,13 +24,17 @@ Path = Callable[[Array, Array], tuple[Array, Array]]
 
 @dataclass(frozen=True)
 class Climb:
-    """`value` is the mean log-likelihood at the end. `trouble` says why the end is no maximum, if it is none."""
+    """`value` is the mean log-likelihood at the end. `trouble` says why the end is no maximum, if it is none.
+
+    `axes` are the standard errors by which that was judged.
+    """
 
     start: Array
     end: Array
     value: float
     trouble: str
     precise: bool = False
+    axes: Array | None = None
 
     @property
     def on_edge(self) -> bool:
@@ -49,7 +53,8 @@ def climb(likelihood: Likelihood, start: Array, most_steps: int = MOST_STEPS, or
         here, level = _settle_on_kink(likelihood, here, axes)
     else:
         level = is_level(here, axes, likelihood.count)
-    return Climb(start, here.point, here.value, trouble_at(likelihood, start, here, axes, level), likelihood.precise)
+    trouble = trouble_at(likelihood, start, here, axes, level)
+    return Climb(start, here.point, here.value, trouble, likelihood.precise, axes)
 
 
 def _ascend(likelihood: Likelihood, here: Spot, most_steps: int) -> Spot:

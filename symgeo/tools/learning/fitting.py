@@ -29,6 +29,8 @@ SEARCH_ROWS, SCOUT_ROWS, FINALISTS = 200, 2000, 3
 SAME, HOPELESS = 1e-3, 20
 # A climb in many digits is slow. It takes at most this many distinct rows, and this many steps.
 PRECISE_ROWS, PRECISE_STEPS = 20_000, 40
+# Standard errors that differ by less than this share lead to the same verdict on a maximum.
+ALIKE = 0.1
 INACCURATE = "floating point does not give the log-density accurately there"
 
 
@@ -109,7 +111,7 @@ def _climbs(likelihood: Likelihood, starts: Array) -> list[Climb]:
     if sample.rows < likelihood.rows:
         # A scout that ran off may have done so only for want of rows, so it starts again.
         restarts = (scout.start if scout.trouble else scout.end for scout in _finalists(scouts, sample.count))
-        scouts = [climb(likelihood, start) for start in restarts if np.isfinite(likelihood.value(start))]
+        scouts = [climb(likelihood, start) for start in restarts if np.isfinite(likelihood.at(start).value)]
     return scouts or [_unclimbed(likelihood, starts)]
 
 
@@ -193,12 +195,20 @@ def _choose(likelihood: Likelihood, ends: list[Climb], kind: str) -> tuple[Climb
 
 def _second_opinion(likelihood: Likelihood, end: Climb, axes: Array) -> str:
     """The climb judged its end by a metric in floating point, which can be far out next to an edge."""
+    if end.axes is not None and _are_alike(end.axes, axes):
+        return ""
     family = likelihood.family
     likelihood = likelihood.in_many_digits(end.precise)
     here = likelihood.at(end.end)
     # The climb's own metric may have been an estimate, by which the same slope is some times shorter.
     level = family.kinked or is_level(here, axes, likelihood.count, PROBE)
     return trouble_at(likelihood, end.start, here, axes, level)
+
+
+def _are_alike(first: Array, second: Array) -> bool:
+    """Whether two sets of axes give nearly the same standard error in every direction."""
+    stretches = np.linalg.svd(np.linalg.solve(first.T, second.T), compute_uv=False)
+    return bool(np.abs(stretches - 1).max() < ALIKE)
 
 
 def _doubts(likelihood: Likelihood, best: Climb, axes: Array, ends: list[Climb]) -> list[str]:
