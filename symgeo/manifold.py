@@ -211,8 +211,8 @@ class Manifold:
         if name not in TOPICS:
             return as_text(self.formula(name).assumptions)
         with self._derivation.ledger.opened() as ledger:
-            getattr(self, name)
-        return as_text(ledger.entries)
+            topic = getattr(self, name)
+        return as_text(ledger.entries) + (topic.assumptions if isinstance(topic, SingularLocus) else ())
 
     def evaluate(
         self,

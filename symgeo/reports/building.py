@@ -77,7 +77,8 @@ def growing_reports(
     if explain:
         with_cubic = only is None or any(name in QUANTITIES and QUANTITIES[name].needs_cubic for name in only)
         topics.append(explanation_section(model, with_cubic))
-    yield replace(report, sections=tuple(topics), assumptions=as_text(derivation.ledger.entries))
+    assumptions = (*as_text(derivation.ledger.entries), *(own for topic in topics for own in topic.assumptions))
+    yield replace(report, sections=tuple(topics), assumptions=assumptions)
 
 
 def _extended(report: Report, formulas: dict[str, Formula]) -> Report:

@@ -38,12 +38,16 @@ Item = Sentence | Equation
 
 @dataclass(frozen=True)
 class Section:
-    """People read `title` and `items`. JSON gets `value` under `key`, with SymPy objects in it written as strings."""
+    """People read `title` and `items`. JSON gets `value` under `key`, with SymPy objects in it written as strings.
+
+    `assumptions` are those on which this section alone rests.
+    """
 
     key: str
     title: str
     items: tuple[Sentence | Equation, ...] = ()
     value: Any = None
+    assumptions: tuple[str, ...] = ()
 
     def formulas(self) -> Iterator[sp.Basic]:
         for item in self.items:

@@ -1,5 +1,7 @@
 """Metrics dr² + f² dv², whose curvature is R = −2f″/f."""
 
+import json
+
 import pytest
 import sympy as sp
 from support import shipped
@@ -54,3 +56,17 @@ def test_a_near_miss_and_a_pole_of_the_coordinates_are_no_poles(square, domain):
 def test_a_factor_that_is_not_decided_is_listed():
     k = shipped("gamma").coordinates[0]
     assert shipped("gamma").singular_locus.other == (k * sp.polygamma(1, k) - 1,)
+
+
+@pytest.mark.parametrize("square", ["(r - 3)^4", "(log(r) - 40)^4", "besselj(0, r/4)^4", "((r - 1)^2 + v^2)^2"])
+def test_a_pole_whose_numerator_does_not_vanish_is_proved(square):
+    locus = warped(square, "(0, 10)" if "bessel" in square else "positive").singular_locus
+    assert locus.singular and not locus.assumptions
+
+
+def test_verdicts_that_rest_on_nearby_values_are_listed():
+    manifold = warped("(r - sqrt(10))^4", "real")
+    expected = {"R diverges at a zero of r - sqrt(10)", "R stays finite where r + sqrt(10) = 0"}
+    assert set(manifold.assumptions("singular_locus")) == expected
+    assert set(json.loads(manifold.json(["singular_locus"]))["assumptions"]) == expected
+    assert not manifold.assumptions("ricci")

@@ -13,23 +13,28 @@ from symgeo.core.space import Space
 from symgeo.geometry.singular.approach import Approach
 from symgeo.geometry.singular.factors import Factor, branches, never_vanishes, pole_factors
 from symgeo.geometry.singular.gaps import gap_factors
-from symgeo.numerics.zeros import vanishes_at, zeros_of
+from symgeo.geometry.singular.proof import is_proved_pole
+from symgeo.numerics.zeros import Zero, vanishes_at, zeros_of
 
 LONGEST_FACTOR, MOST_ZEROS = 400, 24
+NO_FURTHER_POLE = "R has no further pole, unless an undecided factor makes one"
 ELEMENTARY = (sp.exp, sp.log, sp.Abs, sp.sign, sp.sin, sp.cos, sp.sinh, sp.cosh)
 # Whether the scalar diverges at a zero, if that was decided, or that the zero is one of a factor that is listed.
 Verdict = bool | Literal["listed"] | None
+Verdicts = dict[Verdict, Zero]
 
 
 @dataclass(frozen=True)
 class SingularLocus:
     """The scalar diverges where one of `singular` is zero. Those that are also in `partly` have further zeros, at
     which it stays finite. For the `other` factors it was not decided whether they make a pole in the domain.
+    `assumptions` are the verdicts that rest on values near a zero alone.
     """
 
     singular: tuple[sp.Expr, ...]
     other: tuple[sp.Expr, ...]
     partly: tuple[sp.Expr, ...] = ()
+    assumptions: tuple[str, ...] = ()
 
     @property
     def equations(self) -> tuple[sp.Eq, ...]:
@@ -46,7 +51,7 @@ def zero_sets(
     An integral that remains shows no factors, so a thorough search takes them from a `declared` potential.
     """
     space = space.extended({}, scalar.conditions)
-    approach, singular, other, partly = Approach(scalar, space), list[Factor](), [], []
+    approach, singular, other, partly, assumed = Approach(scalar, space), list[Factor](), [], [], []
     pending = _candidates(scalar, space)
     if thorough and isinstance(declared, Potential) and not scalar.closed_form:
         known = {factor.shown for factor in pending}
@@ -57,14 +62,19 @@ def zero_sets(
             other.append(factor.shown)
         elif not never_vanishes(factor.shown, space):
             verdicts = _verdicts(factor, approach, space, singular, thorough)
-            if {True, False} <= verdicts and (parts := branches(factor)):
+            if {True, False} <= verdicts.keys() and (parts := branches(factor)):
                 pending[:0] = parts
             elif True in verdicts:
                 singular.append(factor)
                 partly += [factor.shown] * (False in verdicts)
+                if not is_proved_pole(scalar, factor.searched, verdicts[True]):
+                    assumed.append(f"R diverges at a zero of {factor.shown}")
             elif not verdicts or None in verdicts or (factor.varies and False in verdicts):
                 other.append(factor.shown)
-    return SingularLocus(tuple(factor.shown for factor in singular), tuple(dict.fromkeys(other)), tuple(partly))
+            else:
+                assumed.append(NO_FURTHER_POLE if "listed" in verdicts else f"R stays finite where {factor.shown} = 0")
+    shown = tuple(factor.shown for factor in singular)
+    return SingularLocus(shown, tuple(dict.fromkeys(other)), tuple(partly), tuple(dict.fromkeys(assumed)))
 
 
 def _candidates(scalar: Formula, space: Space) -> list[Factor]:
@@ -89,22 +99,22 @@ def _is_cheap(factor: sp.Expr, space: Space) -> bool:
     return small and factor.free_symbols <= space.domains.keys() and not factor.has(*costly)
 
 
-def _verdicts(factor: Factor, approach: Approach, space: Space, listed: list[Factor], thorough: bool) -> set[Verdict]:
-    """Whether the scalar diverges, at each zero that is found."""
-    verdicts: set[Verdict] = set()
+def _verdicts(factor: Factor, approach: Approach, space: Space, listed: list[Factor], thorough: bool) -> Verdicts:
+    """Whether the scalar diverges at the zeros that are found, with a zero for each verdict."""
+    verdicts: Verdicts = {}
     symbols, settled = factor.searched.free_symbols, set()
     is_elementary = all(isinstance(call, ELEMENTARY) for call in factor.searched.atoms(sp.Function))
     for zero in islice(zeros_of(factor.searched, space, thorough or is_elementary), MOST_ZEROS):
         if (place := tuple(zero.point[symbol] for symbol in symbols)) in settled:
             continue
         if any(vanishes_at(known.searched, zero, space) for known in listed):
-            verdicts.add("listed")
+            verdicts["listed"] = zero
             if len(symbols) > 1 and not thorough:
                 break
             continue
         verdict = approach.diverges(zero, thorough)
         # Near an isolated zero it may be bounded along every ray, and still diverge along a curve.
-        verdicts.add(None if verdict is False and len(symbols) > 1 and not zero.crosses else verdict)
+        verdicts[None if verdict is False and len(symbols) > 1 and not zero.crosses else verdict] = zero
         if verdict or not thorough:
             settled.add(place)
         if verdict and len(symbols) > 1:

@@ -29,4 +29,4 @@ def singular_section(scalar: Formula, model: Model, asked: bool) -> Iterator[Sec
         "other_factors": [replace(scalar, components={(): factor}).to_sympy() for factor in listed],
         "partly_removable": list(locus.partly),
     }
-    yield Section("singular_locus", "Singular locus", tuple(items), value)
+    yield Section("singular_locus", "Singular locus", tuple(items), value, locus.assumptions)
