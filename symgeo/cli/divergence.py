@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from symgeo.cli.common import recipe_argument
+from symgeo.cli.common import list_option, recipe_argument
 from symgeo.cli.measurements import from_option, output_options, report, to_option
 
 
 @click.command("divergence")
 @recipe_argument
 @click.argument("other", required=False)
+@list_option("--set-other", "other_settings", metavar="N=3", help="As --set, for the recipe OTHER.")
 @click.option("--kind", help="kl (the default), hellinger, alpha, renyi, tsallis, f or bregman.")
 @from_option
 @to_option
@@ -23,4 +24,6 @@ def command(kind: str | None, **options: Any) -> None:
 
     With a second recipe OTHER, q is a member of that family.
     """
+    if options["other_settings"] and not options["other"]:
+        raise click.UsageError("--set-other needs a second recipe.")
     report("divergence", kind=kind or ("f" if options["f"] else "kl"), **options)

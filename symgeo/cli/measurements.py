@@ -21,12 +21,14 @@ def report(measure: str, timeout: float | None, output: str | None, **options: A
     common.emit(common.limited(timeout, _measured, measure, **options), output)
 
 
-def _measured(measure: str, recipe: str, settings: str | None, format: str, **options: Any) -> str:
+def _measured(
+    measure: str, recipe: str, settings: str | None, format: str, other_settings: str | None = None, **options: Any
+) -> str:
     import symgeo
     from symgeo.tools.writing import write_measurement
 
     manifold = common.load(recipe, settings)
     if options.get("other"):
-        options["other"] = common.load(options["other"])
+        options["other"] = common.load(options["other"], other_settings)
     result = getattr(symgeo, measure)(manifold, **options)
     return write_measurement(result, manifold._model, measure, options.get("kind"), format)

@@ -94,8 +94,8 @@ class Source(ABC):
         """The law for rows that say themselves where they were censored."""
         return self.observed(model)
 
-    def survival(self, model: "Model") -> sp.Expr | None:
-        """P(X > x) in the one variable x of `uncensored`, within its domain, where the declaration gives it."""
+    def survival(self, model: "Model") -> "Survival | None":
+        """That of `uncensored`, where the declaration gives it."""
         return None
 
     def noise_about_mean(self, space: Space) -> "NoisyMean | None":
@@ -172,6 +172,14 @@ class Model:
         made = Field.suited_to(expressions, self.space, hyperbolic=not definitions_in(expressions))
         made.names.taken |= self.names | {self.alpha.name}
         return made
+
+
+@dataclass(frozen=True)
+class Survival:
+    """P(X > x) within the domain of x. If it `is_lasting`, it counts a share that never fails, which has no density."""
+
+    formula: sp.Expr
+    is_lasting: bool = False
 
 
 @dataclass(frozen=True)

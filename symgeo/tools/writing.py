@@ -26,7 +26,8 @@ _KINDS = {"kl": "Kullback-Leibler", "alpha": "α", "renyi": "Rényi", "f": "f", 
 
 
 def write_measurement(result: Measurement, model: Model, measure: str, kind: str | None, format: str) -> str:
-    symbols = [*model.space.domains, *Pair.of(model.space, model.names).space.coordinates]
+    of_two_points = [] if measure == "mean" else Pair.of(model.space, model.names).space.coordinates
+    symbols = [*model.space.domains, *of_two_points]
     symbols += sorted(result.formula.free_symbols - set(symbols), key=str) if result.formula is not None else []
     induced = {name: getattr(result, name) for name in ("standard_f", "alpha") if hasattr(result, name)}
     if format == "json":

@@ -185,6 +185,24 @@ CASES = {
         (0.75, 0.625),
         False,
     ),
+    "a survival function that levels off": (
+        ("survival", "b + (1 - b)*exp(-a*x)", "x: positive", MIXED),
+        limits(right=2),
+        lambda a, b: ((0, 2), [lambda x: (1 - b) * a * np.exp(-a * x)], [b + (1 - b) * np.exp(-2 * a)]),
+        (0.75, 0.625),
+        True,
+    ),
+    "a hazard with a finite integral": (
+        ("hazard", "a*exp(-b*x)", "x: positive", PAIR),
+        limits(survival="exp(-x)"),
+        lambda a, b: (
+            (0, 60),
+            [lambda x, n=n: (a * np.exp(-b * x)) ** n * np.exp(a * np.expm1(-b * x) / b - x) for n in (0, 1)],
+            [],
+        ),
+        (0.75, 0.625),
+        False,
+    ),
     "spike and slab": (
         ("density", "(1 - b)*exp(-(x - a)^2/2)/sqrt(2*pi)", "x: real", MIXED),
         {"atoms": {0: "b"}},
@@ -299,6 +317,7 @@ def test_a_quantile_without_an_inverse():
         ("cdf", "2 - exp(-a*x)", "x: positive", {}, "does not tend to 0"),
         ("survival", "exp(-a*x)", "x: real", {}, "does not tend to 1"),
         ("hazard", "a*exp(-x)", "x: positive", {}, "does not tend to 0"),
+        ("survival", "2*exp(-a*x) - 1", "x: positive", limits(right=9), "is negative"),
         ("hazard", "a*(x - 1)", "x: positive", {}, "negative"),
         ("cdf", "Piecewise((x^a/4, x < 1), (x/2, True))", "x: (0, 2)", {}, "jumps"),
         ("quantile", "-a*u", "u: (0, 1)", {}, "falls"),
@@ -326,6 +345,27 @@ def test_measurements_put_a_censored_value_at_its_limit():
     assert float(symgeo.divergence(stopped, "a=1/2", "a=1").value) == pytest.approx(seen * (1 - np.log(2)))
     with pytest.raises(symgeo.InputError, match="point masses"):
         symgeo.divergence(stopped, "a=1", "a=1", other=declared(*EXPONENTIAL))
+
+
+@pytest.mark.parametrize(
+    ("survival", "options"), [("b + (1 - b)*exp(-a*x)", {}), ("exp(-a*x)", {"atoms": {"oo": "b"}})]
+)
+def test_a_fit_counts_the_share_that_never_fails(survival, options):
+    rng = np.random.default_rng(0)
+    life = np.where(rng.random(400) < 0.3, np.inf, rng.exponential(2, 400))
+    entry = rng.uniform(0, 1, 400)
+    stop = entry + rng.uniform(0, 12, 400)
+    x, failed, entry = (column[life > entry] for column in (np.minimum(life, stop), life < stop, entry))
+
+    def loss(theta):
+        a, b = theta
+        alive = [b + (1 - b) * np.exp(-a * time) for time in (x, entry)]
+        return -np.log(np.where(failed, (1 - b) * a * np.exp(-a * x), alive[0]) / alive[1]).sum()
+
+    best = optimize.minimize(loss, [0.5, 0.3], method="Nelder-Mead", options={"xatol": 1e-9, "fatol": 1e-12})
+    cure = declared("survival", survival, "x: positive", MIXED, **limits(right=13), **options)
+    found = symgeo.fit(cure, {"x": x, "failed": failed, "entry": entry}, event="failed", entry="entry")
+    assert [*found.estimate.values(), found.log_likelihood] == pytest.approx([*best.x, -best.fun], rel=1e-6)
 
 
 def test_code_and_fits_take_the_limit_for_a_censored_value():

@@ -109,3 +109,8 @@ def test_metrics_pass_both_ways():
     tensor = symgeo.to_einsteinpy(shipped("hyperbolic-plane"))
     assert sp.simplify(RiemannCurvatureTensor.from_metric(tensor).tensor()) == symgeo.from_einsteinpy(tensor).riemann
     assert symgeo.from_einsteinpy(AntiDeSitter()).scalar_curvature == -12
+
+
+def test_a_power_of_zero_in_the_first_term_has_a_reference():
+    law = declared("(1/2)^(k^b) - (1/2)^((k + 1)^b)", "k: 0..oo", "b: (1, 3)")
+    assert all(check.error < 1e-8 for check in symgeo.verify(law, points=1).checks)

@@ -21,20 +21,34 @@ from symgeo.numerics.evaluation import written_point
 TITLES = {"cdf": "distribution function", "survival": "survival function", "hazard": "hazard"}
 
 
-def line_of(kind: str, formula: sp.Expr, x: sp.Symbol, domain: Domain, space: Space, rest: sp.Expr = sp.S.One) -> Line:
-    """Beside atoms, the function may be that of a whole law, or move by only the `rest` that they leave."""
+def line_of(
+    kind: str, formula: sp.Expr, x: sp.Symbol, domain: Domain, space: Space, rest: sp.Expr, may_last: bool
+) -> Line:
+    """Beside atoms, the function may be that of a whole law, or move by only the `rest` that they leave.
+
+    With `may_last`, the survival function may level off above 0, as that of a cure model does.
+    """
     title, formula = f"the {TITLES[kind]}", in_cases(formula)
     if kind == "hazard":
-        return _of_hazard(formula, x, domain, space)
+        return _of_hazard(formula, x, domain, space, may_last)
     tail = formula if kind == "survival" else 1 - formula
     weight = drop(tail, x, domain)
     require_nonnegative(weight, x, domain, space, f"{title} {'falls' if kind == 'cdf' else 'rises'}")
     first, last = (end_value(tail, x, domain, side, space) for side in (1, -1))
-    if rest != 1 and first is not None and last is not None and _is_zero(first - last - rest, space):
+    if rest != 1 and first is not None and last is not None and _is_finite_zero(first - last - rest, space):
         return Line(weight / rest, x, domain, space, tail=(tail - last) / rest)
-    for side, value in zip((1, -1), (0, 1) if kind == "cdf" else (1, 0)):
-        require_end(formula, x, domain, side, value, space, title)
+    start, end = (0, 1) if kind == "cdf" else (1, 0)
+    require_end(formula, x, domain, 1, start, space, title)
+    if may_last and not _falls_to_zero(tail, x, domain, space):
+        require_nonnegative(tail, x, domain, space, f"{title} {'exceeds 1' if kind == 'cdf' else 'is negative'}")
+        return Line(weight, x, domain, space, tail=tail, is_lasting=True)
+    require_end(formula, x, domain, -1, end, space, title)
     return Line(weight, x, domain, space, tail=tail)
+
+
+def _falls_to_zero(tail: sp.Expr, x: sp.Symbol, domain: Domain, space: Space) -> bool:
+    last = end_value(tail, x, domain, -1, space)
+    return last is not None and _is_finite_zero(last, space)
 
 
 def drop(tail: sp.Expr, x: sp.Symbol, domain: Domain) -> sp.Expr:
@@ -52,7 +66,7 @@ def in_cases(formula: sp.Expr) -> sp.Expr:
     )
 
 
-def _of_hazard(hazard: sp.Expr, x: sp.Symbol, domain: Domain, space: Space) -> Line:
+def _of_hazard(hazard: sp.Expr, x: sp.Symbol, domain: Domain, space: Space, may_last: bool) -> Line:
     require_nonnegative(hazard, x, domain, space, "the hazard is negative")
     if domain.integer:
         require_nonnegative(1 - hazard, x, domain, space, "the hazard of an integer is a probability, but exceeds 1")
@@ -61,6 +75,8 @@ def _of_hazard(hazard: sp.Expr, x: sp.Symbol, domain: Domain, space: Space) -> L
     else:
         tail = sp.exp(-sp.powsimp(_cumulative(hazard, x, domain, space), combine="exp"))
         weight = hazard * tail
+    if may_last and not _falls_to_zero(tail, x, domain, space):
+        return Line(weight, x, domain, space, tail=tail, is_lasting=True)
     require_end(tail, x, domain, -1, 0, space, "the survival function of this hazard")
     return Line(weight, x, domain, space, tail=tail)
 
@@ -131,14 +147,15 @@ def require_end(
     """A limit that holds in part of the space, or is undecided, is listed as an assumption."""
     end, found = _end(domain, side), end_value(formula, x, domain, side, space)
     if found is not None:
-        verdict = Verdict(not found.has(sp.oo, -sp.oo, sp.zoo, sp.nan) and _is_zero(found - value, space))
+        verdict = Verdict(_is_finite_zero(found - value, space))
     else:
         verdict = vanishes_at(formula - value, x, end, side, space)
     if verdict == NEVER:
         instead = "" if found is None else f" but to {found}"
+        remedy = "add `censor` if a share never fails" if end is sp.oo else "put the missing mass under `atoms`"
         raise MathError(
             f"this is not a law: {title} does not tend to {value} at {x} = {end}{instead}. "
-            "Correct it or the domain, or give the missing mass a place under `atoms`"
+            f"Correct it or the domain, or {remedy}"
         )
     meaning = f"{title} tends to {value} at {x} = {end}"
     for condition in verdict.sorted_conditions:
@@ -167,5 +184,5 @@ def _vanishes_for(formula: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, meani
     return bool(verdict.holds)
 
 
-def _is_zero(formula: sp.Expr, space: Space) -> bool:
-    return Field.suited_to([formula], space)(formula).vanishes()
+def _is_finite_zero(formula: sp.Expr, space: Space) -> bool:
+    return not formula.has(sp.oo, -sp.oo, sp.zoo, sp.nan) and Field.suited_to([formula], space)(formula).vanishes()

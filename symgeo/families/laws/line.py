@@ -20,7 +20,8 @@ from symgeo.integrals.weights import ingredients
 class Line:
     """`weight` on `domain`, and point masses at the places of `atoms`. Together they add up to `total`, if it is known.
 
-    `tail` is the integral of the weight beyond x, where the declaration gives a formula for it.
+    `tail` is the integral of the weight beyond x, where the declaration gives a formula for it. If the law
+    `is_lasting`, the tail and the total also count a share that never fails, which the weight lacks.
     """
 
     weight: sp.Expr
@@ -30,6 +31,12 @@ class Line:
     total: sp.Expr | None = sp.S.One
     tail: sp.Expr | None = None
     atoms: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict)
+    is_lasting: bool = False
+
+    @property
+    def reaches_infinity(self) -> bool:
+        """Whether a share may never fail, by its tail or by an atom."""
+        return self.is_lasting or sp.oo in self.atoms
 
     @property
     def rest(self) -> sp.Expr | None:

@@ -36,6 +36,10 @@ class Operations:
     def has_point_masses(self) -> bool:
         return bool(self.atoms) or any(part is not None for part in (self.left, self.right, self.follow_up))
 
+    @property
+    def hides_late_values(self) -> bool:
+        return self.right is not None or self.follow_up is not None
+
     def substituted(self, images: Images) -> "Operations":
         return replace(
             self,
@@ -48,7 +52,8 @@ class Operations:
         if self.window is None:
             return line
         atoms = {place: line.atoms[place] for place in self.seen}
-        cut = replace(line, domain=self.window, atoms=atoms, total=None, tail=None)
+        is_lasting = line.is_lasting and self.window.upper is sp.oo
+        cut = replace(line, domain=self.window, atoms=atoms, total=None, tail=None, is_lasting=is_lasting)
         if line.tail is None or line.rest is None:
             return cut
         beyond = line.above(self.window.upper)

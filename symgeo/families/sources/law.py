@@ -20,7 +20,7 @@ from symgeo.families.densities.validity import checked_law, free_parts
 from symgeo.families.laws import functions, layout
 from symgeo.families.laws.line import Line
 from symgeo.families.laws.operations import KEYS, Operations, Reader, has_operations
-from symgeo.families.model import Model, Phrase, Source
+from symgeo.families.model import Model, Phrase, Source, Survival
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 from symgeo.integrals.pieces import SWITCHES
@@ -83,13 +83,17 @@ class LawSource(Source):
 
     def uncensored(self, model: Model) -> Density:
         line = self._built.latent
+        if list(line.atoms) == [sp.oo]:
+            line = replace(line, atoms={})
         if line.atoms and not (line.domain.integer and all(place.is_finite for place in line.atoms)):
             raise InputError("events, upper ends and entries need a law without `atoms`; fit the recorded values alone")
         return replace(layout.at_a_row(line), normalize=line.total is None)
 
-    def survival(self, model: Model) -> sp.Expr | None:
+    def survival(self, model: Model) -> Survival | None:
         line = self._built.latent
-        return None if line.atoms or line.total != 1 else line.tail
+        if line.reaches_infinity:
+            return Survival(line.above(line.x) + line.atoms.get(sp.oo, 0), is_lasting=True)
+        return None if line.atoms or line.total != 1 or line.tail is None else Survival(line.tail)
 
     def restricted(self, images: Images, space: Space) -> Source:
         formula, domain = substitute(self.formula, images), self.domain.substituted(images)
@@ -107,6 +111,8 @@ class LawSource(Source):
         x, done = self.x, self.operations
         if self.kind != "density":
             yield f"It is declared by the {functions.TITLES[self.kind]} ", self.formula, "."
+        if self.kind != "density" and done.hides_late_values and self._built.latent.is_lasting:
+            yield ("The survival function need not fall to 0. Any share that never fails is censored.",)
         for place, mass in done.atoms.items():
             yield "Beside that, the value ", place, " has the probability ", mass, "."
         if done.window is not None:
@@ -129,7 +135,8 @@ class LawSource(Source):
         atoms = self.operations.atoms
         rest = 1 - sp.Add(*atoms.values())
         if self.kind != "density":
-            line = functions.line_of(self.kind, self.formula, self.x, self.domain, self.space, rest)
+            may_last = self.operations.hides_late_values and self.domain.upper is sp.oo and not atoms
+            line = functions.line_of(self.kind, self.formula, self.x, self.domain, self.space, rest, may_last)
         elif self.normalize:
             line = Line(self.formula, self.x, self.domain, self.space, total=None)
             line = _normalised(line) if atoms else line
@@ -143,7 +150,8 @@ class LawSource(Source):
         with stage("checking the law"), Ledger(self.space).opened() as ledger:
             line = self._whole()
             # A function in cases may jump, which only its mass shows.
-            if not self.normalize and (self.kind == "density" or self.formula.has(*SWITCHES)):
+            needs_check = self.kind == "density" or (self.kind != "hazard" and self.formula.has(*SWITCHES))
+            if needs_check and not self.normalize:
                 self._check(line)
             line = done.truncated(line)
             if not done.has_point_masses:
@@ -186,7 +194,7 @@ class LawSource(Source):
         functions.require_nonnegative(falling, x, line.domain, self.space, f"{title} rises")
         functions.require_nonnegative(survival, x, line.domain, self.space, f"{title} is negative")
         functions.require_end(survival, x, self.domain, 1, 1, self.space, title)
-        if line.atoms:
+        if line.reaches_infinity:
             if line.domain.upper is not sp.oo:
                 raise MathError(f"with an atom at oo, the domain of {x} must reach oo")
             functions.require_end(survival, x, line.domain, -1, 0, self.space, title)

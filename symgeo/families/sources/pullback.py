@@ -14,7 +14,7 @@ from symgeo.core.formula import Conditional, Formula
 from symgeo.core.space import Domain, Space
 from symgeo.families.carrier import Carrier
 from symgeo.families.embedding import embedding_curvature
-from symgeo.families.model import Model, Source
+from symgeo.families.model import Model, Source, Survival
 from symgeo.families.ranges import check_range
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.arrays import entries_named
@@ -117,7 +117,7 @@ class PullbackSource(Source):
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.uncensored(model) if restricted else None
 
-    def survival(self, model: Model) -> sp.Expr | None:
+    def survival(self, model: Model) -> Survival | None:
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.survival(model) if restricted else None
 

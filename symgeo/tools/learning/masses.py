@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.algebra import Field
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
+from symgeo.families.model import Survival
 from symgeo.integrals import integrate
 from symgeo.numerics.doubles.checked import Checked, vector
 from symgeo.numerics.doubles.compiled import compile_stacked
@@ -39,7 +40,11 @@ class Masses:
         values = family.data.values[-1]
         self._centre = float(np.median(values))
         self._spread = float(np.abs(values - self._centre).mean()) or 1.0
-        self._closed = _log_survival(family)
+        declared = family.model.source.survival(family.model)
+        self._closed = _log_survival(family, declared)
+        self._is_lasting = bool(declared and declared.is_lasting)
+        if self._is_lasting and not self._closed:
+            raise MathError("a share that never fails can be fitted only with a survival function in closed form")
 
     def __call__(self, point: Array, given: Array, lower: Array, upper: Array, with_scores: bool) -> Array:
         """A row for the logarithm, and then those of its gradient. NaN where neither way reaches its digits."""
@@ -51,7 +56,12 @@ class Masses:
             terms[:, closed] = _difference(terms[:, closed], beyond)
         empty = np.maximum(lower, first) >= np.minimum(upper, last)
         terms[0, empty] = -np.inf
-        if len(left := np.flatnonzero(~np.isfinite(terms).all(axis=0) & ~empty)):
+        lost = ~np.isfinite(terms).all(axis=0) & ~empty
+        if self._is_lasting and self._closed and len(endless := np.flatnonzero(lost & (upper == np.inf))):
+            # Quadrature would miss the share that never fails.
+            terms[:, endless] = self._closed[with_scores](*point, *given[:, endless], lower[endless], unit=1).T
+            lost[endless] = False
+        if len(left := np.flatnonzero(lost)):
             # A test that was stopped at one time has one interval, however many rows share it.
             rows, places = np.unique(np.vstack([given[:, left], lower[left], upper[left]]), axis=1, return_inverse=True)
             blocks = (rows[:, start : start + ROWS_AT_ONCE] for start in range(0, rows.shape[1], ROWS_AT_ONCE))
@@ -94,10 +104,9 @@ def _difference(larger: Array, smaller: Array) -> Array:
     return np.vstack([larger[0] + np.log(share), (larger[1:] - ratio * smaller[1:]) / share])
 
 
-def _log_survival(family: Family) -> tuple[Checked, Checked] | None:
+def _log_survival(family: Family, declared: Survival | None) -> tuple[Checked, Checked] | None:
     """Without and with its gradient, if both are quicker than quadrature."""
-    survival = family.model.source.survival(family.model)
-    survival = _integrated(family) if survival is None else survival.xreplace(family.region.constants)
+    survival = declared.formula.xreplace(family.region.constants) if declared else _integrated(family)
     if survival is None:
         return None
     theta, space = family.region.coordinates, family.region.space.extended(family.domains)
