@@ -90,13 +90,14 @@ class Source(ABC):
         """The law of one row of data."""
         return self.declaration(model.space).as_density(model.names)
 
-    def uncensored(self, model: "Model") -> Density | None:
+    def latent(self, model: "Model") -> "Latent | None":
         """The law for rows that say themselves where they were censored."""
-        return self.observed(model)
+        density = self.observed(model)
+        return None if density is None else Latent(density)
 
-    def survival(self, model: "Model") -> "Survival | None":
-        """That of `uncensored`, where the declaration gives it."""
-        return None
+    def limits(self, model: "Model") -> "Limits":
+        """Where the recipe itself censors."""
+        return Limits()
 
     def noise_about_mean(self, space: Space) -> "NoisyMean | None":
         """What a fit averages over the inputs that were observed, if the source has inputs."""
@@ -175,11 +176,24 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Survival:
-    """P(X > x) within the domain of x. If it `is_lasting`, it counts a share that never fails, which has no density."""
+class Latent:
+    """A law before any censoring. `survival` is P(X > x) within the domain of x, where the declaration gives it.
 
-    formula: sp.Expr
+    If the law `is_lasting`, that counts a share which never fails, and which the density lacks.
+    """
+
+    density: Density
+    survival: sp.Expr | None = None
     is_lasting: bool = False
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A value at or beyond a limit is recorded as that limit. With `at_random`, an independent time may hide it."""
+
+    left: sp.Expr | None = None
+    right: sp.Expr | None = None
+    at_random: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ def score(model: Model, structure: Structure) -> Formula:
     if (density := model.source.observed(model)) is None:
         raise InputError("a score needs a density of a fixed number of variables, or a list of probabilities")
     space, constant = model.space.extended(density.variables), structure.log_normalizer()
-    log = expanded_log(density.formula, space.domains) - (constant.to_sympy() if density.normalize else 0)
+    log = expanded_log(density.with_zero_powers_apart().formula, space.domains)
+    log -= constant.to_sympy() if density.normalize else 0
     slopes = [derivative(log, coordinate) for coordinate in model.space.coordinates]
     # The algebra would take a case, or an integral, for a function of which it knows nothing.
     if not log.has(sp.Piecewise, sp.Integral, sp.Sum):

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symgeo.algebra import Element, Field
+from symgeo.algebra import Element, Field, Generator
+from symgeo.algebra.ring import Monomial
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain, Point, Space
 
@@ -177,7 +178,8 @@ def _roots(element: Element, x: sp.Symbol) -> list[Element | _Undecided]:
     terms, _ = element.separate([x])
     moving = {generator for monomial in terms for generator, _ in monomial}
     if len(moving) != 1:
-        return []
+        simpler = _with_fewer_functions(element, terms, moving)
+        return [] if simpler is None else _roots(simpler, x)
     coefficients = {sum(n for _, n in monomial): c for monomial, c in terms.items()}
     (generator,), degree, centre = moving, max(coefficients), field.zero
     if degree > 2 and len(coefficients) > 2:
@@ -210,3 +212,16 @@ def _roots(element: Element, x: sp.Symbol) -> list[Element | _Undecided]:
     else:
         inner = [field.powers.log(value) for value in values if value.sign() == 1]
     return [root for value in inner for root in _roots(generator.argument - value, x)]
+
+
+def _with_fewer_functions(element: Element, terms: dict[Monomial, Element], moving: set[Generator]) -> Element | None:
+    """An element that vanishes wherever this one does: the logarithm of two terms' ratio, or a root squared away."""
+    field = element.field
+    if len(terms) == 2 and all(generator.function is sp.exp and not generator.relation for generator in moving):
+        first, second = (c * field.monomial(monomial) for monomial, c in terms.items())
+        return field.powers.log(ratio).numerator if (ratio := -first / second).sign() == 1 else None
+    for root in (generator for generator in moving if generator.relation and generator.relation[0] == 2):
+        conjugate = element - 2 * element.partial(root) * field.element(root)
+        if root not in (norm := element * conjugate).generators:
+            return norm.numerator
+    return None

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import mpmath
 import sympy as sp
+from flint import arb, ctx
 
 from symgeo.core.errors import MathError
 from symgeo.core.functions import entry_of
-from symgeo.numerics.balls import Ball, middle
+from symgeo.numerics.balls import Ball, compile_balls, middle, to_ball
 from symgeo.numerics.compiled import NO_VALUE, Number, compile_mpmath
 from symgeo.numerics.quadrature import compile_estimates
 
@@ -17,6 +18,11 @@ GUARD_BITS = 24
 # What cancels to this many bits beyond those asked for is zero. Integrals are too costly to be pressed as far.
 ZERO_BITS, ZERO_BITS_WITH_INTEGRALS = 640, 96
 MOST_BITS, MOST_BITS_WITH_INTEGRALS = 40_000, 1_000
+MOST_REFUTATIONS = 2
+# An integral is moved by up to this many times its error, to see what that does to the outputs.
+NOISE = 4
+# Those of each round.
+Integrals = list[list[Ball]]
 
 
 class Undefined(Exception):
@@ -37,13 +43,15 @@ class Program:
         self.has_integrals = len(pending) > len(definitions)
         needs = {name: _needs(name, body) & pending.keys() for name, body in pending.items()}
         known: list[sp.Expr] = list(self.symbols)
+        self.rounds_on_balls: list[Callable | None] = []
         while pending:
             ready = [name for name in pending if not needs[name] & pending.keys()]
             plain = [name for name in ready if name.is_Symbol]
             bodies = [pending.pop(name) for name in plain or ready]
             self.rounds.append((not plain, (compile_mpmath if plain else compile_estimates)(bodies, list(known))))
+            self.rounds_on_balls.append(compile_balls(bodies, list(known)) if plain else None)
             known += plain or ready
-        self.outputs = compile_mpmath(outputs, known)
+        self.outputs, self.outputs_on_balls = compile_mpmath(outputs, known), compile_balls(outputs, known)
         self.scales = compile_mpmath(_scales([*definitions.values(), *outputs], set(self.symbols)), self.symbols)
 
     def values(self, point: Mapping[sp.Symbol, sp.Expr], digits: int, cancellation: int = 0) -> list[Number]:
@@ -56,24 +64,59 @@ class Program:
             sure, most = wanted + ZERO_BITS_WITH_INTEGRALS + cancellation, MOST_BITS_WITH_INTEGRALS
         else:
             sure, most = wanted + ZERO_BITS + cancellation + 4 * whole_spread, MOST_BITS
+        for _ in range(MOST_REFUTATIONS + 1):
+            values, integrals = self._agreed(coordinates, wanted, spread, sure, most)
+            # A term that is lost in a sum at both precisions alike shows only on balls.
+            if not (needed := self._refuting_bits(values, coordinates, integrals, wanted, spread)):
+                return values
+            spread = 2 * needed
+        raise MathError("the digits do not settle: two ways of computing them disagree")
+
+    def _agreed(
+        self, coordinates: list[sp.Expr], wanted: int, spread: int, sure: int, most: int
+    ) -> tuple[list[Number], Integrals]:
+        """The outputs once two precisions agree in the `wanted` bits. What agrees in none at `sure` bits is zero."""
         bits = wanted + GUARD_BITS
         while True:
+            integrals: Integrals = []
             try:
-                rough, fine = self._twice(coordinates, bits, spread)
+                rough, fine = self._twice(coordinates, integrals, bits, spread)
             except Undefined:
                 if bits >= min(sure, most):
                     raise
             else:
                 agreed = [_size_of(new) - _size_of(new - old) if new else 0 for old, new in zip(rough, fine)]
                 if all(right >= wanted or (right < 8 and bits >= sure) for right in agreed):
-                    return [new if right >= wanted else mpmath.mpf(0) for new, right in zip(fine, agreed)]
+                    return [new if right >= wanted else mpmath.mpf(0) for new, right in zip(fine, agreed)], integrals
             if bits >= most:
                 raise MathError(f"the digits do not settle within {most} bits of precision; ask for fewer digits")
             bits = min(most, min(3 * bits, sure) if bits < sure else 2 * bits)
 
-    def _twice(self, coordinates: list[sp.Expr], bits: int, spread: int) -> tuple[list[Number], list[Number]]:
+    def _refuting_bits(
+        self, values: list[Number], coordinates: list[sp.Expr], integrals: Integrals, wanted: int, spread: int
+    ) -> int:
+        """A precision at which the ball of some output excludes its value, or 0 if none is found."""
+        first = wanted + spread + 2 * GUARD_BITS
+        for bits in (first, 3 * first, min(10 * first, MOST_BITS)):
+            with ctx.workprec(bits):
+                pairs = list(zip(self._on_balls(coordinates, integrals), map(to_ball, values)))
+                slack = arb(1, arb(2) ** (4 - wanted))
+                if not all(ball.overlaps(value * slack) for ball, value in pairs):
+                    return bits
+                if all(ball.rel_accuracy_bits() >= wanted - 4 for ball, value in pairs if not value.is_zero()):
+                    break
+        return 0
+
+    def _on_balls(self, coordinates: list[sp.Expr], integrals: Integrals) -> list[Ball]:
+        known, kept = compile_balls(coordinates, [])(), iter(integrals)
+        for function in self.rounds_on_balls:
+            known += function(*known) if function else [arb(ball.mid(), NOISE * ball.rad()) for ball in next(kept)]
+        return self.outputs_on_balls(*known)
+
+    def _twice(
+        self, coordinates: list[sp.Expr], integrals: Integrals, bits: int, spread: int
+    ) -> tuple[list[Number], list[Number]]:
         """The outputs with errors of `bits` in every input, and again with far smaller ones."""
-        integrals: list[list[Ball]] = []
         try:
             with mpmath.workprec(bits + spread + 2 * GUARD_BITS):
                 fine = self._run(compile_mpmath(coordinates, [])(), integrals, bits, None)
@@ -85,16 +128,14 @@ class Program:
             raise Undefined
         return rough, fine
 
-    def _run(
-        self, known: list[Number], integrals: list[list[Ball]], goal: int, noise: random.Random | None
-    ) -> list[Number]:
+    def _run(self, known: list[Number], integrals: Integrals, goal: int, noise: random.Random | None) -> list[Number]:
         """Without `noise` the integrals are computed and kept; with it they are reused, each moved by its error."""
         kept = iter(integrals)
         for integrates, function in self.rounds:
             if not integrates:
                 known += function(*known)
             elif noise:
-                known += [middle(ball) + noise.uniform(1, 4) * middle(ball.rad()) for ball in next(kept)]
+                known += [middle(ball) + noise.uniform(1, NOISE) * middle(ball.rad()) for ball in next(kept)]
             else:
                 integrals.append(function(known, goal))
                 known += map(middle, integrals[-1])

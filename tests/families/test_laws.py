@@ -368,6 +368,30 @@ def test_a_fit_counts_the_share_that_never_fails(survival, options):
     assert [*found.estimate.values(), found.log_likelihood] == pytest.approx([*best.x, -best.fun], rel=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("censor", "columns"), [({"left": 1}, {"event": "failed"}), ({"right": 3}, {"entry": "entry"})]
+)
+def test_a_limit_of_which_no_column_speaks_still_holds(censor, columns):
+    life = np.random.default_rng(0).exponential(2, 200)
+    x, failed = life.clip(censor.get("left", 0), 3), life < 3
+    hidden = x == censor.get("left")
+
+    def loss(rate):
+        return -np.where(hidden, np.log(-np.expm1(-rate)), failed * np.log(rate) - rate * x).sum()
+
+    best = optimize.minimize_scalar(loss, bounds=(0.1, 2), options={"xatol": 1e-10})
+    found = symgeo.fit(declared(*EXPONENTIAL, censor=censor), {"x": x, "failed": failed, "entry": 0 * x}, **columns)
+    assert (found.estimate["a"], found.log_likelihood) == pytest.approx((best.x, -best.fun), rel=1e-6)
+    assert found.censored == (hidden | ~failed).sum()
+
+
+def test_a_power_of_zero_in_the_first_term_has_a_score():
+    law, module = declared("survival", "a^((x + 1)^b)", "x: 0..oo", "a: (0, 1); b: positive"), {}
+    exec(law.python(), module)
+    assert module["score"](0, 0.5, 2.0) == pytest.approx([-2, 0])
+    assert list(law.evaluate("score", "a=1/2,b=2,x=0")) == [-2.0, 0]
+
+
 def test_code_and_fits_take_the_limit_for_a_censored_value():
     stopped, module = declared(*WEIBULL, censor={"right": "1.7"}), {}
     exec(stopped.python(), module)

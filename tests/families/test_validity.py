@@ -22,3 +22,17 @@ def test_a_complex_value_counts_as_negative():
 def test_rounding_does_not_make_a_density_negative():
     manifold = declared("2*(cosh(x)^2 - sinh(x)^2 - 1/2)*a*exp(-a*x)", "x: positive", "a: positive")
     assert manifold.metric[0] == manifold.coordinates[0] ** -2
+
+
+def test_a_mass_that_is_one_for_one_sign_alone_is_refused():
+    with pytest.raises(MathError, match="not normalised"):
+        declared("b*exp(a*x - b/a*(exp(a*x) - 1))", "x: positive", "a: real; b: positive").formula("metric")
+
+
+def test_a_kink_between_two_powers_is_solved_for():
+    """The published information of the skew log-Laplace law."""
+    law = declared(
+        "a*b/(d*(a + b))*Min((x/d)^(b - 1), (d/x)^(a + 1))", "x: positive", "d: positive; a: positive; b: positive"
+    )
+    d, a, b = law.coordinates
+    assert (law.metric[0, 0], law.metric[1, 2]) == (a * b / d**2, -1 / (a + b) ** 2)

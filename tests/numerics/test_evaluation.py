@@ -5,6 +5,7 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, oo
 
+import symgeo
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
 from symgeo.core.space import Domain, Space
@@ -111,3 +112,11 @@ def test_a_value_of_very_many_bits_is_rounded():
     with mpmath.workdps(6000):
         value = mpmath.mpf(10) ** 2000 / 3
     assert str(rounded(value, 5)) == "3.3333e+1999"
+
+
+@pytest.mark.parametrize("value", ["0", "1e-20", "1e-40", "1e-90"])
+def test_a_term_that_two_precisions_both_lose_is_found(value):
+    """With k = 1/q², ψ′(k) = q² + q⁴/2 + q⁶/6 − q¹⁰/30 + …"""
+    rest = "(polygamma(1, 1/q^2) - q^2 - q^4/2 - q^6/6)/q^10"
+    manifold = symgeo.from_metric([[f"1 + {rest}"]], {"q": "real"})
+    assert float(manifold.evaluate("metric", f"q={value}")[0, 0]) == pytest.approx(29 / 30, rel=1e-14)

@@ -21,6 +21,7 @@ from symgeo.integrals.pieces import SWITCHES
 from symgeo.integrals.weights import ingredients, powers_in
 from symgeo.numerics.compiled import Number, value_at
 from symgeo.numerics.evaluation import evaluate_formulas
+from symgeo.numerics.exact_points import contains
 from symgeo.numerics.points import sample_points
 
 MASS_POINTS, MASS_DIGITS = 3, 9
@@ -157,7 +158,7 @@ def confirm_mass(mass: Conditional[Element], fixed: Point, advice: str = NORMALI
     formula, field = mass.value.formula(), mass.value.field
     digits = CLOSED_MASS_DIGITS if formula.closed_form else MASS_DIGITS
     count = (CLOSED_MASS_POINTS if formula.closed_form else MASS_POINTS) if field.space.domains else 1
-    for point in sample_points(_within(field.space, mass.conditions), count):
+    for point in _of_both_signs(_within(field.space, mass.conditions), count):
         value = evaluate_formulas([formula], field.space, point, digits)[0].to_sympy()
         if abs(value - 1) > 10.0 ** (2 - digits):
             found, place = (formula.to_sympy(), fixed) if formula.closed_form else (value, fixed | point)
@@ -166,6 +167,14 @@ def confirm_mass(mass: Conditional[Element], fixed: Point, advice: str = NORMALI
                 f"not 1. {advice}"
             )
     field.ledger.assume(MASS_IS_ONE, sp.Eq(formula.to_sympy(), 1, evaluate=False), field.space)
+
+
+def _of_both_signs(space: Space, count: int) -> list[Point]:
+    """A few points may all give a real parameter one sign, so the last is mirrored in those."""
+    *others, last = points = sample_points(space, count)
+    real = [symbol for symbol, domain in space.domains.items() if domain == Domain()]
+    mirrored = last | {s: -last[s] for s in real if len({point[s] > 0 for point in points}) == 1}
+    return [*others, mirrored] if contains(space, mirrored) else points
 
 
 def support_moves(variables: Mapping[sp.Symbol, Domain], space: Space) -> bool:

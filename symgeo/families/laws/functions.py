@@ -178,6 +178,8 @@ def assume_vanishing(formula: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, sp
 
 
 def _vanishes_for(formula: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, meaning: str, point: Point) -> bool:
+    # The point of a score gives x a value too.
+    point = {symbol: value for symbol, value in point.items() if symbol != x}
     verdict = vanishes_at(substitute(formula, point), x, substitute(end, point), side, Space({}))
     if verdict == UNDECIDED:
         raise MathError(f"it cannot be decided whether {meaning} at {written_point(point)}")

@@ -20,7 +20,7 @@ from symgeo.families.densities.validity import checked_law, free_parts
 from symgeo.families.laws import functions, layout
 from symgeo.families.laws.line import Line
 from symgeo.families.laws.operations import KEYS, Operations, Reader, has_operations
-from symgeo.families.model import Model, Phrase, Source, Survival
+from symgeo.families.model import Latent, Limits, Model, Phrase, Source
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 from symgeo.integrals.pieces import SWITCHES
@@ -81,19 +81,18 @@ class LawSource(Source):
     def observed(self, model: Model) -> Density:
         return self._built.observed
 
-    def uncensored(self, model: Model) -> Density:
+    def latent(self, model: Model) -> Latent:
         line = self._built.latent
-        if list(line.atoms) == [sp.oo]:
-            line = replace(line, atoms={})
-        if line.atoms and not (line.domain.integer and all(place.is_finite for place in line.atoms)):
+        finite = replace(line, atoms={place: mass for place, mass in line.atoms.items() if place is not sp.oo})
+        if finite.atoms and (not line.domain.integer or line.reaches_infinity or -sp.oo in line.atoms):
             raise InputError("events, upper ends and entries need a law without `atoms`; fit the recorded values alone")
-        return replace(layout.at_a_row(line), normalize=line.total is None)
-
-    def survival(self, model: Model) -> Survival | None:
-        line = self._built.latent
+        density = replace(layout.at_a_row(finite), normalize=line.total is None)
         if line.reaches_infinity:
-            return Survival(line.above(line.x) + line.atoms.get(sp.oo, 0), is_lasting=True)
-        return None if line.atoms or line.total != 1 or line.tail is None else Survival(line.tail)
+            return Latent(density, line.above(line.x) + line.atoms.get(sp.oo, 0), is_lasting=True)
+        return Latent(density, None if line.atoms or line.total != 1 else line.tail)
+
+    def limits(self, model: Model) -> Limits:
+        return Limits(self.operations.left, self.operations.right, self.operations.follow_up is not None)
 
     def restricted(self, images: Images, space: Space) -> Source:
         formula, domain = substitute(self.formula, images), self.domain.substituted(images)

@@ -14,7 +14,7 @@ from symgeo.core.formula import Conditional, Formula
 from symgeo.core.space import Domain, Space
 from symgeo.families.carrier import Carrier
 from symgeo.families.embedding import embedding_curvature
-from symgeo.families.model import Model, Source, Survival
+from symgeo.families.model import Latent, Limits, Model, Source
 from symgeo.families.ranges import check_range
 from symgeo.families.reading import limits, linear
 from symgeo.families.reading.arrays import entries_named
@@ -113,13 +113,12 @@ class PullbackSource(Source):
         restricted = self.ambient.source.restricted(self.images, model.space)
         return restricted.observed(model) if restricted else None
 
-    def uncensored(self, model: Model) -> Density | None:
+    def latent(self, model: Model) -> Latent | None:
         restricted = self.ambient.source.restricted(self.images, model.space)
-        return restricted.uncensored(model) if restricted else None
+        return restricted.latent(model) if restricted else None
 
-    def survival(self, model: Model) -> Survival | None:
-        restricted = self.ambient.source.restricted(self.images, model.space)
-        return restricted.survival(model) if restricted else None
+    def limits(self, model: Model) -> Limits:
+        return self.ambient.source.limits(self.ambient)
 
     def restricted(self, images: Images, space: Space) -> Source | None:
         composed = {theta: image.xreplace(images) for theta, image in self.images.items()}

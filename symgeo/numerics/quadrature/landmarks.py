@@ -70,7 +70,12 @@ def switches(nodes: Iterable[sp.Basic]) -> list[sp.Expr]:
 def singular_bases(nodes: Iterable[sp.Basic]) -> list[sp.Expr]:
     """The expressions at whose zeros the formula has a pole or a branch point."""
     bases = [n.args[0] for n in nodes if isinstance(n, sp.log) or (n.is_Pow and not (n.exp.is_Integer and n.exp > 0))]
-    return list(dict.fromkeys(bases))
+    return list(dict.fromkeys(part for base in bases for part in (base, *_under_even_powers(base))))
+
+
+def _under_even_powers(expr: sp.Expr) -> Iterator[sp.Expr]:
+    """A square has its zeros without a change of sign, which only its base shows."""
+    return (factor.base for factor in sp.Mul.make_args(expr) if factor.is_Pow and factor.exp.is_even)
 
 
 def humps(nodes: Sequence[sp.Basic], integrands: Iterable[sp.Expr]) -> list[sp.Expr]:

@@ -6,6 +6,7 @@ from functools import partial
 import sympy as sp
 
 from symgeo.core.declarations import Density
+from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
 from symgeo.core.functions import substitute
 from symgeo.core.pair import Pair, Renaming
@@ -15,9 +16,18 @@ from symgeo.families.densities.mixing import closed_marginal, joint_density
 from symgeo.families.densities.validity import checked_law, free_parts, support_moves
 from symgeo.families.model import Model
 from symgeo.geometry.structure import DualCoordinates
+from symgeo.integrals.convergence import judge
+from symgeo.integrals.verdicts import NEVER
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.divergences.integration import INFINITE, Task, settle
-from symgeo.tools.divergences.supports import Variables, on_its_support, overlap
+from symgeo.tools.divergences.supports import (
+    Variables,
+    apart_from_gaps,
+    has_mass_in_gap,
+    member_at,
+    on_its_support,
+    overlap,
+)
 from symgeo.tools.divergences.terms import Term, U, edge_values, terms_of
 
 POSITIVE = Domain(sp.S.Zero)
@@ -35,7 +45,8 @@ class Densities:
         self._field = model.new_field(free_parts(self.density))
         self._law, self._mass = checked_law(self.density, self._field)
         self.mass, self.conditions = self._mass.value.formula().to_sympy(), self._mass.conditions
-        self.moving = support_moves(self.density.variables, self.space)
+        gaps = apart_from_gaps(self.density.formula)[1]
+        self.moving = support_moves(self.density.variables, self.space) or gaps.has(*self.space.coordinates)
 
     def dual_coordinates(self) -> DualCoordinates | None:
         """Of a full exponential family."""
@@ -76,15 +87,30 @@ class Densities:
 
     def shannon_entropy(self, point: Point) -> Conditional[sp.Expr]:
         found = settle(partial(self._own, sp.S.One, 1, self.space), point, True)
-        return self._with_mass(found, MASSES[0], {}, point)
+        return self._infinite_entropy(point) if found == INFINITE else self._with_mass(found, MASSES[0], {}, point)
+
+    def _infinite_entropy(self, point: Point) -> Conditional[sp.Expr]:
+        """∫ p log(1 + 1/p) diverges just if the positive part of the entropy does, and ∫ p log(1 + p) the negative."""
+        p, variables = self._member({}, MASSES[0], point)
+        if all(domain.integer for domain in variables.values()):
+            return INFINITE
+        (p, gaps), space = apart_from_gaps(p), _remaining(self.space, self.conditions, point, self)
+        tails, peaks = (judge(sp.Piecewise((0, gaps), (p * sp.log(1 + p**s), True)), variables, space) for s in (-1, 1))
+        if peaks.holds or tails.holds:
+            return Conditional(sp.oo if peaks.holds else -sp.oo, (peaks if peaks.holds else tails).sorted_conditions)
+        if tails == peaks == NEVER:
+            raise MathError("the entropy does not exist: its integral diverges both to oo and to -oo")
+        raise MathError("the integral of the entropy diverges, and it cannot be decided with which sign")
 
     def _own(self, order: sp.Expr, logarithms: int, space: Space, point: Point) -> Task:
         """∫ p^order (−log p)^logarithms."""
         p, variables = self._member({}, MASSES[0], point)
         space = _remaining(space, self.conditions, point, self)
-        log_p = _logarithm(p, variables, space)
+        positive, gaps = apart_from_gaps(p)
         parts = ((p**order, (-sp.log(p)) ** logarithms),)
-        integrand = p**order * (-log_p) ** logarithms
+        integrand = sp.Piecewise(
+            (0, gaps), (positive**order * (-_logarithm(positive, variables, space)) ** logarithms, True)
+        )
         return Task(sp.S.Zero, parts, (integrand,), (integrand,), variables, space)
 
     def _comparison(self, f: sp.Expr, pair: Pair, second: "Densities", point: Point) -> Task | Conditional[sp.Expr]:
@@ -92,8 +118,11 @@ class Densities:
         (p, own), (q, other) = self._member(pair.first, MASSES[0], point), second._member(pair.second, MASSES[1], point)
         space = _remaining(pair.space, pair.each(self.conditions, second.conditions), point, self, second)
         terms = terms_of(f)
-        a, b = edge_values(f) if own != other or terms else (sp.S.Zero, sp.S.Zero)
-        if (common := overlap(own, other, space, bool(a.is_infinite), bool(b.is_infinite))) is None:
+        (inner_p, p_gaps), (inner_q, q_gaps) = apart_from_gaps(p), apart_from_gaps(q)
+        is_plain = own == other and p_gaps == q_gaps and not terms
+        a, b = (sp.S.Zero, sp.S.Zero) if is_plain else edge_values(f)
+        p_in_q, q_in_p = bool(a.is_infinite), bool(b.is_infinite)
+        if (common := overlap(own, other, space, p_in_q, q_in_p)) is None:
             return INFINITE
         a, b = (sp.S.Zero if edge.is_infinite else edge for edge in (a, b))
         if (variables := common.value) is None:
@@ -101,23 +130,32 @@ class Densities:
         if any(isinstance(condition, sp.Eq) for condition in common.conditions):
             return _on_equal_supports(common.conditions)
         space = space.extended({}, common.conditions) if common.conditions else space
-        log_p, log_q = (_logarithm(member, variables, space) for member in (p, q))
+        escapes = [(p, q)] * p_in_q + [(q, p)] * q_in_p if p_gaps != q_gaps else []
+        if point and any(has_mass_in_gap(*members, variables, space) for members in escapes):
+            return INFINITE
+        unshared = sp.false if point or p_gaps == q_gaps else (q_gaps & ~p_gaps & p_in_q) | (p_gaps & ~q_gaps & q_in_p)
+
+        def shared(integrand: sp.Expr) -> sp.Expr:
+            return sp.Piecewise((sp.oo, unshared), (0, p_gaps | q_gaps), (integrand, True))
+
+        log_p, log_q = (_logarithm(member, variables, space) for member in (inner_p, inner_q))
         if terms is None:
             # With p = (p + q)/(1 + u), each member weighs an integral of its own, so that neither peak is missed.
             share = ((f - a - b * U) / (1 + U)).xreplace({U: sp.exp(log_q - log_p)})
             # A convex f with finite edge values is bounded by a multiple of 1 + u.
             is_bounded = all(edge.is_finite for edge in edge_values(f))
-            sizes = () if is_bounded else (p * (f - a - b * U).xreplace({U: sp.exp(log_q - log_p)}),)
-            return Task(a + b, (), (p * share, q * share), sizes, variables, space, common.conditions)
+            sizes = () if is_bounded else (shared(inner_p * (f - a - b * U).xreplace({U: sp.exp(log_q - log_p)})),)
+            halves = shared(inner_p * share), shared(inner_q * share)
+            return Task(a + b, (), halves, sizes, variables, space, common.conditions)
         # Whatever edge value is infinite, the overlap holds all the mass of that member.
         curved = [term for term in terms if term.logarithms or term.power not in (0, 1)]
         offset = sp.Add(*(term.coefficient for term in terms if term not in curved))
-        summands = tuple(_weight(p, q, t) * t.coefficient * (log_q - log_p) ** t.logarithms for t in curved)
+        summands = [_weight(inner_p, inner_q, t) * t.coefficient * (log_q - log_p) ** t.logarithms for t in curved]
         return Task(
             offset,
             tuple((_weight(p, q, t), t.coefficient * (sp.log(q) - sp.log(p)) ** t.logarithms) for t in curved),
-            (sp.Add(*summands),),
-            summands,
+            (shared(sp.Add(*summands)),),
+            tuple(map(shared, summands)),
             variables,
             space,
             common.conditions,
@@ -125,8 +163,12 @@ class Densities:
 
     def _member(self, end: Renaming, name: sp.Symbol, point: Point) -> tuple[sp.Expr, Variables]:
         formula = self.density.formula / (name if self.mass.has(sp.Integral, sp.Sum) else self.mass)
-        variables = {x: domain.substituted(end).substituted(point) for x, domain in self.density.variables.items()}
-        return substitute(substitute(formula, end), point), variables
+        member = Density(formula, self.density.variables).substituted(end)
+        if point:
+            domains = {end.get(s, s): domain.substituted(end) for s, domain in self.space.domains.items()}
+            own = {symbol: value for symbol, value in point.items() if symbol in domains}
+            member = member_at(member, own, Space({**domains, name: POSITIVE}))
+        return member.formula, member.variables
 
     def _with_mass(
         self, finding: Conditional[sp.Expr], name: sp.Symbol, end: Renaming, point: Point

@@ -1,12 +1,14 @@
 """The divergence between two laws, and the entropy and the means of one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import mpmath
 import sympy as sp
 
-from symgeo.core.assumptions import Ledger, as_text
+from symgeo.core.assumptions import Ledger, as_text, open_ledger
 from symgeo.core.declarations import Density, Outcomes, Potential, Quantile
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Conditional
@@ -19,7 +21,7 @@ from symgeo.families.model import Model
 from symgeo.families.reading.formulas import read_formula
 from symgeo.families.reading.values import exact_value, read_point
 from symgeo.manifold import Manifold
-from symgeo.numerics.evaluation import require_assumptions
+from symgeo.numerics.evaluation import MOST_DIGITS_WITH_INTEGRALS, require_assumptions, rounded
 from symgeo.tools.divergences.densities import Densities
 from symgeo.tools.divergences.integration import INFINITE
 from symgeo.tools.divergences.kinds import DIVERGENCES, ENTROPIES, chosen_kind, deformed_log, divergence_kind, read_f
@@ -256,4 +258,17 @@ def _measured(expr: sp.Expr, conditions: tuple[sp.Rel, ...], space: Space | None
         conditions = tuple(dict.fromkeys(conditions))
         return Measurement(tidied(expr, space, conditions), None, conditions)
     value = number_of(expr, digits)
+    if value == 0 and expr.has(sp.Integral, sp.Sum):
+        value = _pressed_zero(expr, digits)
     return Measurement(None if expr.has(sp.Integral, sp.Sum) else sp.S.Zero if value == 0 else expr, value)
+
+
+def _pressed_zero(expr: sp.Expr, digits: int) -> sp.Expr:
+    """Integrals that cancel are taken to the most digits that quadrature gives. Only then is 0 assumed."""
+    if all(len(part.limits) == 1 for part in expr.atoms(sp.Integral, sp.Sum)):
+        with suppress(MathError):
+            if value := number_of(expr, MOST_DIGITS_WITH_INTEGRALS):
+                with mpmath.workdps(MOST_DIGITS_WITH_INTEGRALS):
+                    return rounded(mpmath.mpf(value), digits)
+    open_ledger().assume("what cancels in every computed digit is 0", sp.Eq(expr, 0, evaluate=False), Space({}))
+    return sp.S.Zero

@@ -1,15 +1,18 @@
 """Where two densities are both positive, and whether one's support lies in the other's."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
 
 from symgeo.algebra import Field
+from symgeo.algebra.series import Fork, Undecided, Void, limit
 from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
 from symgeo.core.formula import Conditional
-from symgeo.core.space import Domain, Space
+from symgeo.core.functions import substitute
+from symgeo.core.space import Domain, Point, Space
 from symgeo.integrals.pieces import Piece, smooth_pieces
 
 Variables = Mapping[sp.Symbol, Domain]
@@ -28,6 +31,54 @@ def on_its_support(density: Density, space: Space) -> Density:
     first, last = pieces[0].variables[x], pieces[-1].variables[x]
     hull = Domain(first.lower, last.upper, first.integer)
     return density if others else replace(density, variables={x: hull})
+
+
+def member_at(density: Density, point: Point, space: Space) -> Density:
+    """The member on its own support. A removable singularity, such as (1 + ξx)^(1/ξ) at ξ = 0, is taken as a limit."""
+    rest = Space({symbol: domain for symbol, domain in space.domains.items() if symbol not in point})
+    if _is_singular(density.formula, point):
+        for symbol in sorted(point, key=lambda symbol: _is_singular(density.formula, {symbol: point[symbol]})):
+            if _is_singular(density.formula, {symbol: point[symbol]}):
+                density = replace(density, formula=_limit(density, symbol, point, space))
+            density = density.substituted({symbol: point[symbol]})
+    return on_its_support(density.substituted(point), rest)
+
+
+def _is_singular(formula: sp.Expr, point: Point) -> bool:
+    return bool(substitute(formula, point).has(sp.nan, sp.zoo))
+
+
+def _limit(density: Density, symbol: sp.Symbol, point: Point, space: Space) -> sp.Expr:
+    """From each side that the symbol's domain has there."""
+    value, domain = point[symbol], space.domains[symbol].substituted(point)
+    tests = {test: test.xreplace({symbol: value}) for test in density.formula.atoms(sp.Rel)}
+    formula = density.formula.xreplace(tests)
+    others = {s: space.domains[s].substituted(point) for s in space.domains if s != symbol and formula.has(s)}
+    rest = Space(others).extended(density.substituted(point).variables)
+    sides = [side for side, end in ((1, domain.upper), (-1, domain.lower)) if end != value]
+    with suppress(Undecided, Fork, Void):
+        found, *different = {limit(formula, symbol, value, side, rest) for side in sides}
+        if not different and not found.has(sp.oo, -sp.oo):
+            return found
+    raise MathError(f"the density has no value at {symbol} = {value}, and no limit was found; choose a point beside it")
+
+
+def apart_from_gaps(density: sp.Expr) -> tuple[sp.Expr, sp.Basic]:
+    """The formula where it is not 0 by one of its cases, and the condition under which it is."""
+    if not any(value == 0 for cases in density.atoms(sp.Piecewise) for value, _ in cases.args):
+        return density, sp.false
+    cases = sp.piecewise_fold(density)
+    if not isinstance(cases, sp.Piecewise):
+        return density, sp.false
+    tests = [case.cond for case in cases.args]
+    gaps = [sp.And(case.cond, *map(sp.Not, tests[:n])) for n, case in enumerate(cases.args) if case.expr == 0]
+    *others, (last, _) = (case for case in cases.args if case.expr != 0)
+    return sp.Piecewise(*others, (last, True)), sp.Or(*gaps)
+
+
+def has_mass_in_gap(p: sp.Expr, q: sp.Expr, variables: Variables, space: Space) -> bool:
+    """Whether q is 0 on a part of p's support, for all values of the parameters."""
+    return any(piece.formulas[1] == 0 and not piece.case for piece in smooth_pieces(Piece((p, q), variables, space)))
 
 
 def overlap(

@@ -14,7 +14,7 @@ from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_lo
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.information import Averaged, Derived
-from symgeo.tools.learning.observations import Columns, density_to_fit, read_observations
+from symgeo.tools.learning.observations import Columns, at_limits, density_to_fit, limits_in_force, read_observations
 from symgeo.tools.learning.precise import PreciseDensity
 from symgeo.tools.learning.region import Region
 from symgeo.tools.learning.rowwise import RowWise
@@ -39,7 +39,8 @@ class Family:
         covariates = {z: model.space.constants[z].substituted(region.constants) for z in region.covariates}
         self.density, self.domains = density.formula, {**covariates, **density.variables}
         theta, self.variables = region.coordinates, list(self.domains)
-        self.data = read_observations(data, self.domains, columns, len(covariates))
+        self.limits = limits_in_force(model, region.constants, columns)
+        self.data = read_observations(data, self.domains, columns, len(covariates), self.limits)
         self.values, weights = self.data.values, self.data.weights
         self.information: Derived | Averaged | RowWise | None
         if noisy:
@@ -81,6 +82,15 @@ class Family:
         self.precise = PreciseDensity(
             log_kernel, shared_constant, moving, self.variables, self.model.space, self.region, self.kinked
         )
+
+    @property
+    def censored_rows(self) -> Array:
+        """By their columns, or by the recipe."""
+        if self.data.ends is not None:
+            return self.data.ends[0] != self.data.ends[1]
+        if self.model.source.limits(self.model).at_random:
+            return self.data.values[-1] == 0
+        return np.logical_or(*at_limits(self.data, self.domains, self.limits))
 
     def log_density(self, point: Array, values: Array) -> Array:
         """ℓ for each column of `values`; −∞ or NaN where that is impossible."""

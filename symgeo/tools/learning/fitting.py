@@ -67,7 +67,7 @@ def fit(
     with stage("standard errors"), np.errstate(all="ignore"):
         best, axes, kind, notes = _choose(likelihood, ends, kind)
         matrix = covariance(likelihood, best.end, axes, kind)
-    named, unused, limits = family.region.named, list(family.data.unused), family.data.ends
+    named, unused, censored = family.region.named, list(family.data.unused), family.censored_rows
     if unused:
         notes.append(f"the column{'s' * (len(unused) > 1)} {', '.join(unused)} played no part in the fit")
     corrected = _corrected(manifold, likelihood, best.end) if bias else None
@@ -84,7 +84,7 @@ def fit(
         list(as_text(family.information.assumptions if family.information else ())),
         kind,
         likelihood.count,
-        0 if limits is None else likelihood.of_rows(limits[0] != limits[1]).count,
+        int(censored.sum()) if likelihood.weights is None else float(likelihood.weights[censored].sum()),
         unused,
         None if corrected is None else named(corrected),
     )

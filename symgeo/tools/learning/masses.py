@@ -8,7 +8,6 @@ import sympy as sp
 from symgeo.algebra import Field
 from symgeo.core.errors import MathError
 from symgeo.core.space import Domain
-from symgeo.families.model import Survival
 from symgeo.integrals import integrate
 from symgeo.numerics.doubles.checked import Checked, vector
 from symgeo.numerics.doubles.compiled import compile_stacked
@@ -40,9 +39,9 @@ class Masses:
         values = family.data.values[-1]
         self._centre = float(np.median(values))
         self._spread = float(np.abs(values - self._centre).mean()) or 1.0
-        declared = family.model.source.survival(family.model)
-        self._closed = _log_survival(family, declared)
-        self._is_lasting = bool(declared and declared.is_lasting)
+        latent = family.model.source.latent(family.model)
+        assert latent is not None
+        self._closed, self._is_lasting = _log_survival(family, latent.survival), latent.is_lasting
         if self._is_lasting and not self._closed:
             raise MathError("a share that never fails can be fitted only with a survival function in closed form")
 
@@ -104,9 +103,9 @@ def _difference(larger: Array, smaller: Array) -> Array:
     return np.vstack([larger[0] + np.log(share), (larger[1:] - ratio * smaller[1:]) / share])
 
 
-def _log_survival(family: Family, declared: Survival | None) -> tuple[Checked, Checked] | None:
+def _log_survival(family: Family, declared: sp.Expr | None) -> tuple[Checked, Checked] | None:
     """Without and with its gradient, if both are quicker than quadrature."""
-    survival = declared.formula.xreplace(family.region.constants) if declared else _integrated(family)
+    survival = _integrated(family) if declared is None else declared.xreplace(family.region.constants)
     if survival is None:
         return None
     theta, space = family.region.coordinates, family.region.space.extended(family.domains)

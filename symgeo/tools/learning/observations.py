@@ -11,7 +11,7 @@ from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError
 from symgeo.core.expressions import margin
 from symgeo.core.space import Domain, Point
-from symgeo.families.model import Model
+from symgeo.families.model import Limits, Model
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.data import Data, Reader, events, numbers, numbers_or_blanks, read_data
 from symgeo.tools.learning.descent import Array
@@ -35,7 +35,8 @@ class Columns:
 
 
 def density_to_fit(model: Model, constants: Point, columns: Columns) -> Density:
-    if (density := model.source.uncensored(model) if columns.censoring else model.source.observed(model)) is None:
+    latent = model.source.latent(model) if columns.censoring else None
+    if (density := latent.density if latent else model.source.observed(model)) is None:
         raise InputError(
             f"{model.name or 'this manifold'} does not say how data are distributed; "
             "declare a density, a cdf, probabilities or a regression, and give any sizes with --set"
@@ -43,7 +44,18 @@ def density_to_fit(model: Model, constants: Point, columns: Columns) -> Density:
     return density.substituted(constants).for_doubles()
 
 
-def read_observations(source: Any, domains: Domains, columns: Columns, covariates: int = 0) -> Data:
+def limits_in_force(model: Model, constants: Point, columns: Columns) -> Limits:
+    """A column that can speak of censoring on one side takes the place of the recipe's limit there."""
+    stated = model.source.limits(model)
+    speaks_of_right = columns.event is not None or columns.upper is not None
+    if stated.at_random and columns.censoring and not speaks_of_right:
+        raise InputError("this recipe is censored at random times; with --entry, name their column with --event")
+    left, right = None if columns.upper is not None else stated.left, None if speaks_of_right else stated.right
+    left, right = (None if limit is None else limit.xreplace(constants) for limit in (left, right))
+    return Limits(left, right)
+
+
+def read_observations(source: Any, domains: Domains, columns: Columns, covariates: int, limits: Limits) -> Data:
     """The first few `domains` are those of the covariates. What may be censored is the last."""
     names = [variable.name for variable in domains]
     renamed = {str(variable): header for variable, header in (columns.renamed or {}).items()}
@@ -62,6 +74,7 @@ def read_observations(source: Any, domains: Domains, columns: Columns, covariate
     data = replace(data, values=data.values[: len(names)], weights=further.get("weights"))
     if columns.censoring:
         data = _with_ends(data, further, headers[len(names) - 1], columns)
+        data = _censored_at_limits(data, domains, limits)
     _require_support(data, domains)
     if data.ends is not None:
         # Rows of one kind are computed together.
@@ -93,6 +106,31 @@ def _with_ends(data: Data, further: Mapping[str, Array], name: str, columns: Col
     ends[0], ends[1], ends[2] = np.maximum(lower, entry), np.where(is_open, np.inf, upper), entry
     np.copyto(ends[1], value, where=seen)
     return replace(data, ends=ends)
+
+
+def at_limits(data: Data, domains: Domains, limits: Limits) -> tuple[Array, Array]:
+    """The rows that are recorded at the left limit, and those at the right. A row beyond a limit is refused."""
+    *given, variable = domains
+    value, found = data.values[-1], []
+    for side, limit, outward in (("left", limits.left, -1), ("right", limits.right, 1)):
+        if limit is None:
+            found.append(np.zeros(len(data), bool))
+            continue
+        (place,) = compile_stacked([limit], given)(data.values[:-1].T)
+        if (beyond := outward * (value - place) > 0).any():
+            complaint = f"{variable} = {value[beyond.argmax()]:.15g} lies beyond the recipe's {side} limit {limit}"
+            raise data.refusal(beyond, f"{complaint}; record it as that limit, or remove `censor`")
+        found.append(value == place)
+    return found[0], found[1]
+
+
+def _censored_at_limits(data: Data, domains: Domains, limits: Limits) -> Data:
+    assert data.ends is not None
+    (lower, upper, entry), step = data.ends, int(list(domains.values())[-1].integer)
+    is_seen = lower == upper
+    left, right = (rows & is_seen for rows in at_limits(data, domains, limits))
+    lower[left], lower[right], upper[right] = entry[left], lower[right] - step, np.inf
+    return data
 
 
 def _require_support(data: Data, domains: Domains) -> None:

@@ -26,10 +26,10 @@ MOST_BRANCHES = 8
 class Moments:
     def __init__(self, density: Density, space: Space, cubic: bool, scores: Sequence[sp.Expr] = ()) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
-        self.weight = _in_cases(density.formula)
+        self.weight = _in_cases(density.with_zero_powers_apart().formula)
         self.scores = list(scores) or [log_derivative(self.weight, theta) for theta in space.coordinates]
         self._laws = [(replace(density, formula=self.weight), self.scores)]
-        if len(few := _with_first_term_apart(density) or branches(density)) > 1:
+        if len(few := branches(density)) > 1:
             self._laws = [(law, [log_derivative(law.formula, theta) for theta in space.coordinates]) for law in few]
         ranks = range(4 if cubic else 3)
         self.indices = [index for rank in ranks for index in combinations_with_replacement(range(self.n), rank)]
@@ -70,19 +70,6 @@ def branches(density: Density) -> list[Density]:
     rest = Density(density.formula, dict(others))
     laws = [rest.substituted({first: domain.lower + step}) for step in range(count)]
     return [replace(law, formula=_in_cases(law.formula)) for law in laws]
-
-
-def _with_first_term_apart(density: Density) -> list[Density]:
-    """Where k^β is 0 at the first k, its derivative would read 0·log 0. That term is differentiated by itself."""
-    (k, domain), *others = density.variables.items()
-    if others or not domain.integer or domain.lower.is_infinite:
-        return []
-    first = {k: domain.lower}
-    powers = (power for power in density.formula.atoms(sp.Pow) if power.exp.is_positive and not power.exp.is_number)
-    if not any(power.base.xreplace(first) == 0 for power in powers):
-        return []
-    term = Density(density.formula.xreplace(first), {k: replace(domain, upper=domain.lower)})
-    return [term, Density(density.formula, {k: replace(domain, lower=domain.lower + 1)})]
 
 
 def central_moments(raw: dict[tuple[int, ...], Number], n: int) -> tuple[Array, Array | None]:
