@@ -8,6 +8,7 @@ import sympy as sp
 from symgeo.algebra import Element, Field
 from symgeo.algebra.ring import fraction
 from symgeo.core.errors import MathError
+from symgeo.core.expressions import margin
 from symgeo.core.formula import Conditional, Conditions
 from symgeo.core.names import unused_name
 from symgeo.core.space import Domain, Space
@@ -204,7 +205,9 @@ class Remainder(IntegralFamily[Element]):
         expr, chart = (integrand * self._weight).to_sympy(), self._charts[-1]
         if any(chart.powers[factor] == 1 for factor in chart.tangles):
             expr = _spread(expr, sp.exp(sp.expand(self._split(chart.exponent)[0].to_sympy())), chart.u)
-        return expr.xreplace(self._names), self._named_ranges
+        # Outside its own case of the parameters the integral counts for nothing, and may have no value.
+        case = sp.And(*(margin(test) >= 0 for test in self._space.assume if test not in self.target.space.assume))
+        return sp.Piecewise((expr, case), (0, True)).xreplace(self._names), self._named_ranges
 
     @property
     def _named_ranges(self) -> dict[sp.Symbol, Domain]:

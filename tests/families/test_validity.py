@@ -36,3 +36,10 @@ def test_a_kink_between_two_powers_is_solved_for():
     )
     d, a, b = law.coordinates
     assert (law.metric[0, 0], law.metric[1, 2]) == (a * b / d**2, -1 / (a + b) ** 2)
+
+
+@pytest.mark.parametrize("m", [-2, 2])
+def test_an_integral_of_one_case_is_not_computed_in_the_other(m):
+    """A one-to-one change of the variable keeps the information of the Laplace law."""
+    law = declared("3*(x - 41)^2*exp(-Abs((x - 41)^3 - m))/2", "x: real", "m: real")
+    assert float(law.evaluate("metric", {"m": m}, digits=8)[0, 0]) == pytest.approx(1)

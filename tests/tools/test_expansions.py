@@ -113,3 +113,16 @@ def test_a_plot_shows_the_curvature_of_the_whole_manifold():
 def test_a_place_off_the_curve_or_the_domain(at):
     with pytest.raises(symgeo.InputError):
         shipped("gamma").evaluate("R", at, along="k=1/T,theta=1")
+
+
+@pytest.mark.parametrize(("end", "place"), [("t", NEAR), ("1/t", COLD)])
+def test_derivatives_in_the_order_are_expanded(end, place):
+    """The information on the shape of a stopped life test holds ∂Γ(a, z)/∂a at a = 0."""
+    options = {"constants": {"c": "positive"}, "censor": {"right": "c"}}
+    stopped = symgeo.from_hazard("k*x^(k - 1)", {"x": "positive"}, {"k": "positive"}, **options)
+    along = f"k=1,c={end}"
+    first, second = (
+        term.subs(t, place) for term in symgeo.series(stopped, along, quantity="metric[k,k]").entries[()].terms
+    )
+    true = stopped.evaluate("metric", {"t": place}, along=along, digits=50)[0, 0]
+    assert abs(true - first.evalf(50) - second.evalf(50)) < abs(second.evalf(50)) / 20

@@ -11,6 +11,7 @@ import sympy as sp
 
 from symgeo.algebra.element import Element
 from symgeo.algebra.series.cases import SWINGS, Case, Undecided, Void
+from symgeo.algebra.series.derivatives import expansions_of
 from symgeo.algebra.series.scale import ONE, Scale
 from symgeo.algebra.series.series import Series
 from symgeo.core.functions import Partial, derivative, substitute
@@ -155,7 +156,7 @@ class Approach:
 
     def _of_table(self, call: Partial, order: int) -> Series:
         entry, arguments = call.entry, call.arguments
-        known = {} if any(call.orders) else entry.expansions
+        known = expansions_of(call)
         moving = [place for place, argument in enumerate(arguments) if argument.has(self.x)]
         if ANYWHERE in known:
             return self.series(known[ANYWHERE](order, *arguments), order)

@@ -84,7 +84,9 @@ class Entry:
     jumps: bool = False
     # By the place that the last argument goes to: infinity, and the points where Taylor's formula fails.
     expansions: Expansions = field(default_factory=dict)
-    # The same for the first argument, which runs through the terms of a sum when it is an order.
+    # Those expansions hold uniformly and analytically in the other arguments, so they may be differentiated by these.
+    is_uniform: bool = False
+    # By the place of the first argument, which runs through the terms of a sum when it is an order.
     expansions_in_order: Expansions = field(default_factory=dict)
     # By the places that all the arguments go to together. The first that fits serves, and ANYWHERE fits a finite one.
     joint_expansions: Expansions = field(default_factory=dict)

@@ -179,6 +179,7 @@ ENTRIES = [
             sp.oo: lambda terms, n, x: x ** (n - 1) * far_upper_gamma(terms, 1 - n, x),
             0: lambda terms, n, x: x ** (n - 1) * near_upper_gamma(terms, 1 - n, x),
         },
+        is_uniform=True,
         scripts=1,
         legend=(("expint(n, x)", r"\mathrm{E}_{n}(x)"), " is the generalised exponential integral."),
     ),

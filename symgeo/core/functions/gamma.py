@@ -340,6 +340,7 @@ ENTRIES = [
         complement=(sp.lowergamma, lambda a, x: sp.gamma(a)),
         ranges=lambda a, x: [positive(x)],
         expansions={sp.oo: far_upper_gamma, 0: near_upper_gamma},
+        is_uniform=True,
         expansions_in_order={sp.oo: lambda n, a, x: sp.gamma(a) - _high_lower_gamma(n, a, x)},
         scale=lambda a, x: sp.exp(x),
         legend=(("uppergamma(a, x)", r"\Gamma(a, x)"), " is the upper incomplete gamma function, not regularised."),
@@ -359,6 +360,7 @@ ENTRIES = [
         complement=(sp.uppergamma, lambda a, x: sp.gamma(a)),
         ranges=lambda a, x: [positive(a, x)],
         expansions={sp.oo: lambda n, a, x: sp.gamma(a) - far_upper_gamma(n, a, x), 0: _near_lower_gamma},
+        is_uniform=True,
         expansions_in_order={sp.oo: _high_lower_gamma},
         singularities=lambda a, x: [off_poles(a)],
         scale=lambda a, x: sp.exp(x),
@@ -379,6 +381,7 @@ ENTRIES = [
             Recurrence(1, lambda a, b, x, y: [-b, a + b], _beta_ends, _beta_ends_vanish),
         ],
         expansions=_beta_expansions(lambda a, b: 1),
+        is_uniform=True,
         ranges=lambda a, b, x, y: [positive(x, y - x, 1 - y), positive(x == 0, a, y, 1 - y)],
         legend=(
             ("betainc(a, b, x, y)", r"\mathrm{B}(a, b, x, y)"),

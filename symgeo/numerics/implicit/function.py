@@ -56,7 +56,8 @@ def _evalf(call: ImplicitBase, bits: int) -> sp.Float | None:
 class _Root:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
-        self._remembered = lru_cache(64)(self._value)
+        # Each new field asks at the same seeded points.
+        self._remembered, self._remembered_ball = lru_cache(64)(self._value), lru_cache(64)(self._ball)
 
     @cached_property
     def _equation(self) -> Equation:
@@ -79,8 +80,11 @@ class _Root:
     def ball(self, *at: Ball) -> Ball:
         if any(x.rel_accuracy_bits() < NARROW_BITS for x in at):
             return NOTHING
+        return self._remembered_ball(tuple((middle(x), middle(x.rad())) for x in at), ctx.prec)
+
+    def _ball(self, at: tuple[tuple[Number, Number], ...], _bits: int) -> Ball:
         try:
-            return self._equation.root(at)
+            return self._equation.root([arb(centre, radius) for centre, radius in at])
         except NoSingleRoot:
             return NOTHING
 
