@@ -127,10 +127,8 @@ class Special:
             lowered = self._contiguous.lowered(Partial(entry, self._written(arguments), orders), arguments)
             if lowered is not None:
                 return self.field(lowered)
-        if entry.definition and not any(orders):
-            definition = entry.definition(*self._written(arguments))
-            if definition is not None:
-                return self.field(definition)
+        if (defined := self._by_definition(entry, arguments, orders)) is not None:
+            return defined
         if entry.function in (sp.gamma, sp.polygamma) and not any(orders):
             *order, z = arguments
             if (parts := self.complex.split(z)) and all(is_whole(n) and n.sign() != -1 for n in order):
@@ -148,6 +146,17 @@ class Special:
         ):
             self.field.signs.learn(shifted)
         return shifted
+
+    def _by_definition(self, entry: Entry, arguments: Arguments, orders: Orders) -> Element | None:
+        """A derivative has the simpler form too, if that holds for all values of the arguments that vary."""
+        if not entry.definition:
+            return None
+        counts = {placeholder(place): order for place, order in enumerate(orders) if order}
+        row = [placeholder(place) if orders[place] else fixed for place, fixed in enumerate(self._written(arguments))]
+        if (definition := entry.definition(*row)) is None:
+            return None
+        values = {symbol: argument for symbol, argument in zip(row, arguments) if symbol in counts}
+        return self.evaluated(repeated(definition, counts), values)
 
     def _is_positive(self, entry: Entry, arguments: tuple[sp.Expr, ...]) -> bool:
         return any(_is_above_zero(known) and self._hold(known.when, {}) for known in entry.ranges(*arguments))

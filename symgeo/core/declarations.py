@@ -87,17 +87,7 @@ class Density(Distribution):
         tests = [test for test in self.formula.atoms(sp.Eq) if test.lhs in self.readings.values()]
         places = [test for test in tests if test.rhs.is_number and test.rhs.is_finite]
         widened = {test: test | sp.Eq(test.lhs, sp.Rational(float(test.rhs))) for test in places}
-        return replace(self, formula=self.formula.xreplace(widened)).with_zero_powers_apart()
-
-    def with_zero_powers_apart(self) -> "Density":
-        """Where k^β is 0 at the first k, its derivative would read 0·log 0. That term gets a case of its own."""
-        formula = self.formula
-        powers = [power for power in formula.atoms(sp.Pow) if power.exp.is_positive and not power.exp.is_number]
-        for k, domain in self.variables.items():
-            first = {k: domain.lower}
-            if domain.integer and domain.lower.is_finite and any(p.base.xreplace(first) == 0 for p in powers):
-                formula = sp.Piecewise((substitute(formula, first), sp.Eq(k, domain.lower)), (formula, True))
-        return replace(self, formula=formula)
+        return replace(self, formula=self.formula.xreplace(widened))
 
     def integral(self, integrand: sp.Expr) -> sp.Expr:
         """Over the support, as it is written."""

@@ -173,6 +173,8 @@ def _converges_at(integrand: sp.Expr, variables: Variables, space: Space, point:
     variables = {x: domain.substituted(point) for x, domain in variables.items()}
     rest = Space({s: domain.substituted(point) for s, domain in space.domains.items() if s not in point})
     integrand = substitute(integrand, point)
+    if integrand.has(sp.nan, sp.zoo):
+        return True  # The value there is a limit, and the quadrature beside the point refuses what diverges.
     verdict, place = judge(integrand, variables, rest), f" at {written_point(point)}" if point else ""
     if verdict == NEVER:
         raise Diverges(f"{written(integrand, variables)} diverges{place}, so the quantity does not exist there")

@@ -27,6 +27,7 @@ SPARE_DIGITS = 4
 PLACES, CELLS = 3, 3000
 # A limit is approached in this many steps, and may hide poles up to this order that cancel.
 LIMIT_STEPS, HIDDEN_ORDER = 4, 12
+NO_LIMIT = "has no limit there"
 
 Polynomial = dict[sp.Expr, sp.Expr]
 
@@ -163,7 +164,7 @@ def _limit(program: Program, space: Space, conditions: list[sp.Rel], point: Poin
         max(digits, 10) + 5 + max((len(str(r.q)) for x in point.values() for r in x.atoms(sp.Rational)), default=0)
     )
     history: list[list[Number]] = []
-    failure = "has no limit there"
+    failure = NO_LIMIT
     for step in range(1, LIMIT_STEPS + 1):
         nearby = _displaced(point, space, conditions, sp.Rational((-1) ** step, 10 ** (step * distance)), step)
         cancellation = 4 * step * distance * (2 if program.has_integrals else HIDDEN_ORDER)
@@ -174,11 +175,13 @@ def _limit(program: Program, space: Space, conditions: list[sp.Rel], point: Poin
         limits = [_approached(values, digits, distance) for values in zip(*history)]
         if None not in limits:
             return limits
-        if step > 1 and any(abs(new) > 1.3 * abs(old) > 0 for old, new in zip(*history[-2:]) if abs(new) > 1):
-            failure = "is infinite there"
-            if step > 2 or program.has_integrals:
-                break
-    raise MathError(f"{written_point(point)} is a singular point: the quantity {failure}; choose a point beside it")
+        grows = step > 1 and any(abs(v[-1]) > max(1.3 * _largest_before(v, -1), 1) for v in zip(*history))
+        failure = "is infinite there" if grows else NO_LIMIT
+        if grows and (step > 2 or program.has_integrals):
+            break
+    raise MathError(
+        f"{written_point(point) or 'this'} is a singular point: the quantity {failure}; choose a point beside it"
+    )
 
 
 def _approached(values: Sequence[Number], digits: int, distance: int) -> Number | None:
@@ -186,9 +189,14 @@ def _approached(values: Sequence[Number], digits: int, distance: int) -> Number 
     if len(values) > 1 and abs(values[-1] - values[-2]) <= abs(values[-1]) * mpmath.mpf(10) ** (-digits - 1):
         return values[-1]
     fall = mpmath.mpf(10) ** (-distance / 4)
-    if len(values) > 2 and all(abs(values[k]) <= fall * abs(values[k - 1]) for k in (-1, -2)):
+    if len(values) > 2 and all(abs(values[k]) <= fall * _largest_before(values, k) for k in (-1, -2)):
         return mpmath.mpf(0)
     return None
+
+
+def _largest_before(values: Sequence[Number], place: int) -> Number:
+    """Of the last on each side, since on one side a value may be exactly 0."""
+    return max(map(abs, values[:place][-2:]))
 
 
 def _displaced(point: Point, space: Space, conditions: list[sp.Rel], step: sp.Rational, seed: int) -> Point:

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import signal
 import subprocess
@@ -67,6 +68,12 @@ def test_measurements_as_json():
     assert json.loads(run("distance", "poisson", *ends).stdout)["value"] == "2.00000000000000"
     assert json.loads(run("divergence", "poisson", "--kind", "kl", *ends).stdout)["value"] == "1.61370563888011"
     assert json.loads(run("geodesic", "poisson", "--points", 3, *ends).stdout)["rows"] == [[0, 1], [0.5, 2.25], [1, 4]]
+
+
+def test_a_second_recipe_has_settings_of_its_own():
+    ends = ["--from", "lambda=1", "--to", "theta=1/2", "--format", "json"]
+    found = run("divergence", "exponential", "gamma", "--set-other", "k=1", *ends)
+    assert float(json.loads(found.stdout)["value"]) == pytest.approx(1 - math.log(2))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

@@ -389,7 +389,23 @@ def test_a_power_of_zero_in_the_first_term_has_a_score():
     law, module = declared("survival", "a^((x + 1)^b)", "x: 0..oo", "a: (0, 1); b: positive"), {}
     exec(law.python(), module)
     assert module["score"](0, 0.5, 2.0) == pytest.approx([-2, 0])
+    assert module["ASSUMPTIONS"] == tuple(law.assumptions())
     assert list(law.evaluate("score", "a=1/2,b=2,x=0")) == [-2.0, 0]
+
+
+def test_an_exponent_with_many_growing_terms_needs_no_assumption():
+    law, module = declared("survival", "exp(1 - (1 + b*x)^a)", "x: positive", PAIR), {}
+    exec(law.python(), module)
+    assert not law.assumptions()
+    # At a = 1 it is the exponential law.
+    assert module["metric"](1, 2.0)[1, 1] == pytest.approx(1 / 4)
+
+
+def test_a_frailty_is_integrated_out_before_censoring():
+    frailty = "Integral(z*b*exp(-z*b*x)*a^a*z^(a - 1)*exp(-a*z)/gamma(a), (z, 0, oo))"
+    mixed = declared("density", frailty, "x: positive", PAIR, censor={"right": 2})
+    lomax = declared("survival", "(1 + b*x/a)^(-a)", "x: positive", PAIR, censor={"right": 2})
+    assert mixed.evaluate("metric", "a=3,b=1/2") == lomax.evaluate("metric", "a=3,b=1/2")
 
 
 def test_code_and_fits_take_the_limit_for_a_censored_value():

@@ -182,3 +182,8 @@ def test_logistic_groups_have_their_own_coordinates_as_natural_ones():
     assert tuple(dual.natural) == groups.coordinates
     means = 5 * special.expit(1 - np.arange(4))
     assert np.allclose([float(eta.subs(point)) for eta in dual.expectation], [means.sum(), means @ np.arange(4)])
+
+
+def test_there_is_no_score_outside_a_support_that_a_condition_gives():
+    with pytest.raises(symgeo.MathError, match="exists only where"):
+        shipped("gev-either-sign").evaluate("score", "mu=0,sigma=1,xi=1,x=-3")

@@ -177,7 +177,14 @@ def wave_member(rng):
     return weight, polynomial(rng, x) * wave, domain
 
 
+def bose_member(rng):
+    pole = rng.choice([1 - x, 1 + x, 1 - p * x, (1 + b * x) ** 2, (1 + x) * (2 - x)])
+    factor = polynomial(rng, x, 3) * rng.choice([1, log(x), log(-log(x)), x**b])
+    return (-log(x)) ** a * x ** rng.choice([0, b]) / pole, factor, UNIT
+
+
 KERNEL_MEMBERS = {
+    kernels.BoseKernel: bose_member,
     kernels.WaveKernel: wave_member,
     kernels.ArctangentKernel: arctangent_member,
     kernels.IncompleteKernel: incomplete_member,

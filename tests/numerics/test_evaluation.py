@@ -58,6 +58,12 @@ def test_removable_singularity_gives_its_limit(expr, at, limit):
 
 def test_a_limit_of_zero_is_zero():
     assert value((1 - sp.cos(a)) / a, 0) == 0
+    assert value((1 + sp.sign(a)) * sp.sin(a) ** 2 / a, 0) == 0
+
+
+def test_a_jump_from_zero_is_not_called_infinite():
+    with pytest.raises(MathError, match="has no limit there"):
+        value(5 + 5 * sp.Abs(a) / a, 0)
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,12 @@ class Approach:
 
     def limit(self, expr: sp.Expr) -> Element | sp.Expr:
         """An element, or ±∞."""
+        constant, rest = expr.as_independent(self.x, as_Add=True)
+        factor, moving = rest.as_independent(self.x, as_Add=False)
+        # An exponent such as −(1 + x)ᵃ may have any number of growing terms, and its first decides.
+        is_plain = isinstance(moving, sp.exp) and not (constant + factor).has(Rest, Swing, sp.Piecewise)
+        if is_plain and self.limit(moving.exp) == -sp.oo:
+            return self.case.constant(constant)
         series = self.until(expr, lambda s: s.is_sharp or (bool(s.terms) and self._grows(s.terms[0][0])))
         if series.terms and self._grows(series.terms[0][0]):
             series = self.leading(expr, series.order)

@@ -140,7 +140,8 @@ def of_shape(p: int, q: int) -> Entry:
     def slopes(*row: sp.Expr) -> list[sp.Expr | None]:
         upper, lower, z = parts(row)
         raised = sp.hyper([a + 1 for a in upper], [b + 1 for b in lower], z)
-        return [*[None] * (p + q), sp.Mul(*upper) / sp.Mul(*lower) * raised]
+        by_parameters = [-sp.log(1 - z) * sp.hyper(upper, lower, z)] if (p, q) == (1, 0) else [None] * (p + q)
+        return [*by_parameters, sp.Mul(*upper) / sp.Mul(*lower) * raised]
 
     def loss(*row: sp.Expr) -> sp.Expr:
         upper, lower, z = parts(row)
@@ -153,8 +154,10 @@ def of_shape(p: int, q: int) -> Entry:
             return usual
         return usual + unless_positive(2e-11, *row) + near_zeros(sp.hyper(upper, lower, z), z * slopes(*row)[-1])
 
-    def at_zero(*row: sp.Expr) -> sp.Expr | None:
-        _, lower, z = parts(row)
+    def elementary(*row: sp.Expr) -> sp.Expr | None:
+        upper, lower, z = parts(row)
+        if not lower and p <= 1:
+            return (1 - z) ** -upper[0] if upper else sp.exp(z)
         return sp.S.One if z == 0 and not any(b.is_integer and b.is_nonpositive for b in lower) else None
 
     return Entry(
@@ -170,7 +173,7 @@ def of_shape(p: int, q: int) -> Entry:
         ),
         latex=None,
         derivatives=slopes,
-        definition=at_zero,
+        definition=elementary,
         constructor=lambda *row: sp.hyper(*parts(row)),
         ranges=lambda *row: [Range(1, when=[*row, p <= q or (p == q + 1 and 1 - row[-1])])],
         legend=_LEGEND,

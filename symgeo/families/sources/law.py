@@ -15,6 +15,7 @@ from symgeo.core.functions import substitute
 from symgeo.core.names import unused_name
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Space
+from symgeo.families.densities.mixing import closed_marginal, joint_density
 from symgeo.families.densities.structure import structure_of_density
 from symgeo.families.densities.validity import checked_law, free_parts
 from symgeo.families.laws import functions, layout
@@ -137,11 +138,17 @@ class LawSource(Source):
             may_last = self.operations.hides_late_values and self.domain.upper is sp.oo and not atoms
             line = functions.line_of(self.kind, self.formula, self.x, self.domain, self.space, rest, may_last)
         elif self.normalize:
-            line = Line(self.formula, self.x, self.domain, self.space, total=None)
+            line = Line(self._marginal(), self.x, self.domain, self.space, total=None)
             line = _normalised(line) if atoms else line
         else:
-            return Line(self.formula, self.x, self.domain, self.space, atoms=atoms)
+            return Line(self._marginal(), self.x, self.domain, self.space, atoms=atoms)
         return replace(line.scaled(rest), total=sp.S.One, atoms=atoms) if atoms else line
+
+    def _marginal(self) -> sp.Expr:
+        """The density, with an integral over a random effect done where that closes."""
+        density = Density(self.formula, {self.x: self.domain})
+        joint = joint_density(density)
+        return ((joint and closed_marginal(density, joint, self.space)) or density).formula
 
     @cached_property
     def _built(self) -> _Built:

@@ -14,6 +14,7 @@ from symgeo.integrals.kernels.rational import RationalKernel
 from symgeo.integrals.kernels.stieltjes import StieltjesKernel
 from symgeo.integrals.kernels.transforms import (
     ArctangentKernel,
+    BoseKernel,
     HypergeometricKernel,
     IncompleteKernel,
     ParabolicKernel,
@@ -40,4 +41,5 @@ KERNELS: list[type[Kernel]] = [
     HypergeometricKernel,
     ParabolicKernel,
     ArctangentKernel,
+    BoseKernel,
 ]

@@ -60,6 +60,9 @@ class Rounding:
 
     def beyond_last_bits(self, node: sp.Expr) -> sp.Expr:
         """The same, without a relative part that is negligible whatever the point."""
+        if isinstance(node, sp.Piecewise) and node.args[0].expr == 0:
+            # A case that is exactly 0 has not underflowed.
+            return sp.Piecewise(*((self.beyond_last_bits(value), test) for value, test in node.args), evaluate=False)
         error = self._error(node)
         bound = error.absolute if error.relative < DIFFERENCES else self.bound(node)
         return _sum([bound, _number(UNDERFLOW * error.steep)])

@@ -21,7 +21,7 @@ from symgeo.core.errors import SymgeoError
 from symgeo.core.expressions import Definitions, is_transparent, needed, nodes, rebuilt
 from symgeo.core.formula import Formula
 from symgeo.core.space import Domain, Space
-from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.compiled import NO_VALUE, compile_mpmath
 from symgeo.numerics.doubles.compiled import compile_bounded
 from symgeo.numerics.doubles.stable import Size, Truncated
 
@@ -61,6 +61,8 @@ class Rounded(Case):
         self._value = cache(lambda call: sp.N(call, DIGITS))
 
     def constant(self, expr: sp.Expr) -> Element:
+        if expr.has(sp.Derivative):
+            raise Undecided  # SymPy takes seconds over a derivative in an order.
         calls = {call: self._value(call) for call in expr.atoms(sp.Function)}
         self.left -= 100 * len(calls)
         number = expr if expr.is_Rational else sp.N(expr.xreplace(calls), DIGITS)
@@ -168,7 +170,7 @@ def _branch(part: sp.Expr, approach: Approach, place: Place, errors: np.ndarray)
                 exact, value, bound = measured(mpmath.mpf(distance * step))
                 if mpmath.im(bound) or not abs(exact - value) <= bound + 1e-16 * abs(value):
                     return []
-    except (Undecided, SymgeoError, ArithmeticError):
+    except (Undecided, SymgeoError, ArithmeticError, *NO_VALUE):
         return []
     return [(_at(Truncated(series, rest), h, place.distance(x)), place.within(x, sp.Rational(distance)))]
 

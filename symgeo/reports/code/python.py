@@ -72,7 +72,7 @@ class Module:
             "COORDINATES": tuple(symbol.name for symbol in self.space.coordinates),
             "CONSTANTS": tuple(symbol.name for symbol in self.space.constants),
         }
-        facts |= {"NOTES": self.model.notes} if self.model.notes else {}
+        facts |= self.family.remarks
         constants = [f"{name} = {value!a}" for name, value in facts.items()]
         return "\n\n".join([HEADER, "\n".join(imports), "\n".join(constants), "\n" + body]) + "\n"
 

@@ -50,6 +50,8 @@ class Family:
     def __init__(self, report: Report) -> None:
         assert report.log_normalizer is not None, "generated code is written from a code_report"
         self.model, self.formulas, self.log_normalizer = report.model, report.formulas, report.log_normalizer
+        remarks = {"NOTES": report.model.notes, "ASSUMPTIONS": report.assumptions}
+        self.remarks = {title: tuple(lines) for title, lines in remarks.items() if lines}
         self.space, self.density = report.model.space, report.model.source.observed(report.model)
         self.density = self.density and self.density.for_doubles()
         self.variables = dict(self.density.variables) if self.density else {}
@@ -115,7 +117,7 @@ class Family:
         yield replace(self._routine("score", gradient(log), gradient(stable)), **row)  # type: ignore[arg-type]
 
     def _routine(self, name: str, exact: Formula, prepared: Formula | None = None) -> Routine:
-        stable = stabilised(self.expansions.within(prepared or exact))
+        stable = stabilised(self.expansions.within(prepared or exact), self.domains)
         rounding = Rounding(dict(stable.where), self.domains)
         bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
         return Routine(name, self.parameters, exact, stable, {i: bound for i, bound in bounds.items() if bound != 0})

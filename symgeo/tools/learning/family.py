@@ -10,7 +10,7 @@ from symgeo.core.formula import Formula
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.normaliser import Quadrature
-from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
+from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero, with_zero_powers_apart
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.information import Averaged, Derived
@@ -67,7 +67,7 @@ class Family:
             log -= shared_constant.to_sympy().xreplace(self.region.constants)
         self.kinked = any(kink.has(*theta) and kink.has(*density.variables) for kink in log.atoms(*KINKS))
         log = with_stable_logs(log)
-        scores = [slope(log, coordinate) for coordinate in theta]
+        scores = [with_zero_powers_apart(slope(log, coordinate), self.domains) for coordinate in theta]
         log = with_zero_log_zero(log, density.variables)
         bounds = [bound for x, domain in self.domains.items() for bound in domain.inequalities(x)]
         moving = [bound for bound in bounds if bound.has(*theta)] + region.cuts

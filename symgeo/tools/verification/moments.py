@@ -15,6 +15,7 @@ from symgeo.core.space import Space
 from symgeo.numerics.balls import middle
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
+from symgeo.numerics.doubles.stable import with_zero_powers_apart
 from symgeo.numerics.quadrature import compile_estimates
 from symgeo.tools.verification.shells import shell_moments
 from symgeo.tools.verification.tensors import Array
@@ -26,8 +27,11 @@ MOST_BRANCHES = 8
 class Moments:
     def __init__(self, density: Density, space: Space, cubic: bool, scores: Sequence[sp.Expr] = ()) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
-        self.weight = _in_cases(density.with_zero_powers_apart().formula)
-        self.scores = list(scores) or [log_derivative(self.weight, theta) for theta in space.coordinates]
+        self.weight = _in_cases(density.formula)
+        counts = {k: domain for k, domain in density.variables.items() if domain.integer}
+        self.scores = list(scores) or [
+            with_zero_powers_apart(log_derivative(self.weight, theta), counts) for theta in space.coordinates
+        ]
         self._laws = [(replace(density, formula=self.weight), self.scores)]
         if len(few := branches(density)) > 1:
             self._laws = [(law, [log_derivative(law.formula, theta) for theta in space.coordinates]) for law in few]

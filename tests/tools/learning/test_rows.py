@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import optimize, special, stats
 from support import shipped
 
 import symgeo
@@ -26,6 +26,11 @@ density: exp(-(y - a - b*z - c*w)^2/(2*v))/sqrt(2*pi*v)
 variables: {y: real}
 parameters: {a: real, b: real, c: real, v: positive}
 covariates: {z: real, w: real}""",
+    "saturating": """
+density: exp(-(y - a*z^h/(b^h + z^h))^2/(2*v))/sqrt(2*pi*v)
+variables: {y: real}
+parameters: {a: real, b: positive, h: positive, v: positive}
+covariates: {z: nonnegative}""",
     "stopped": "hazard: r\nvariables: {x: positive}\nparameters: {r: positive}\ncensor: {right: 9}",
     "lives": LINEAR + "density: exp(-y/m)/m\nvariables: {y: positive}\nwhere: {m: exp(a + b*z)}",
 }
@@ -130,6 +135,20 @@ def test_least_squares_with_its_sandwich_and_its_bias(model):
     assert np.array(sandwich.covariance)[:3, :3] == pytest.approx(inverse * residuals**2 @ inverse.T, rel=1e-5)
     assert list(expected.bias_corrected.values()) == pytest.approx([*inverse @ y, residuals.var() * 1.05], rel=1e-6)
     assert expected.aic == pytest.approx(8 + 60 * np.log(2 * np.pi * np.e * residuals.var()))
+
+
+def test_a_power_of_a_dose_of_zero(model):
+    def curve(z, a, b, h):
+        return a * z**h / (b**h + z**h)
+
+    z, module = np.repeat([0, 0.5, 1, 2, 4, 8], 10), {}
+    y = curve(z, 2, 1, 2) + np.random.default_rng(0).normal(0, 0.1, len(z))
+    estimate, covariance = optimize.curve_fit(curve, z, y, [2, 1, 2], xtol=1e-12)
+    found = symgeo.fit(model("saturating"), {"y": y, "z": z})
+    assert list(found.estimate.values())[:3] == pytest.approx(estimate, rel=1e-5)
+    assert np.array(found.covariance)[:3, :3] == pytest.approx(covariance * 57 / 60, rel=1e-3)
+    exec(model("saturating").python(), module)
+    assert module["metric"](2, 1, 2, 0.5, 0) == pytest.approx(np.diag([0, 0, 0, 2]))
 
 
 def test_dose_groups_are_weighted_trials(model):

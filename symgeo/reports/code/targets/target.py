@@ -87,7 +87,7 @@ class Target(Code):
             "COORDINATES": tuple(symbol.name for symbol in family.space.coordinates),
             "CONSTANTS": tuple(symbol.name for symbol in family.space.constants),
         }
-        return facts | ({"NOTES": family.model.notes} if family.model.notes else {})
+        return facts | family.remarks
 
     def routines(self) -> Iterator[str]:
         for routine in self.family.routines():

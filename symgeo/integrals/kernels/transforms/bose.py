@@ -1,0 +1,79 @@
+"""A fractional power of −log u against a rational function on (0, 1): the integrals of Bose and Fermi, as Lerch's Φ."""
+
+from functools import cache, partial
+from math import factorial
+
+import sympy as sp
+
+from symgeo.algebra import Element
+from symgeo.algebra.polynomial import Poly, partial_fractions
+from symgeo.algebra.special import is_whole
+from symgeo.integrals.chart import UNIT, Chart
+from symgeo.integrals.conditions import Reach, require
+from symgeo.integrals.kernels.transforms.kernel import Transform, Transforms, a, p, x
+
+
+@cache
+def _against_pole(order: int) -> Transform:
+    """∫ (−log u)^(p−1) u^(a−1)/(1 − xu)^order du = Γ(p) Σ C(k + order − 1, k) xᵏ/(k + a)^p."""
+    return cache(partial(_lerch_sum, order))
+
+
+def _lerch_sum(order: int) -> sp.Expr:
+    if not order:
+        return sp.gamma(p) / a**p
+    shifted = sp.Dummy("t")
+    count = sp.Poly(sp.Mul(*(shifted - a + n for n in range(1, order))) / factorial(order - 1), shifted)
+    return sp.gamma(p) * sp.Add(*(share * sp.lerchphi(x, p - power, a) for (power,), share in count.terms()))
+
+
+class BoseKernel(Transforms):
+    name = "the Bose-Fermi kernel"
+    intervals = (UNIT,)
+    rank = 1
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart)
+        (self.log_scale,), self.energy = self.exponent(0), -self.field.powers.log(self.u)
+        self.power, self.shape = (chart.powers.get(base, self.field.zero) + 1 for base in (self.energy, self.u))
+        require(not is_whole(self.power), "the weight holds no fractional power of a logarithm", reach=Reach.EXPONENT)
+        others = {factor: n for factor, n in chart.powers.items() if factor not in (self.energy, self.u)}
+        for factor, n in others.items():
+            require(is_whole(n), "the weight has the further factor ", factor, " to the power ", n)
+        self.cofactor = self.field.product(factor ** int(n.rational or 0) for factor, n in others.items())
+
+    def integral(self, function: Element, positive: list[Element]) -> Element:
+        chart, log = self.chart, self.field.powers.log
+        monomials, below = chart.terms(function * self.cofactor)
+        under_u, under_log = below.pop(self.u, 0), below.pop(log(self.u), 0)
+        poles = {self._line(factor): order for factor, order in below.items()}
+        logs, groups = [log(self.u), log(self.energy)], dict[tuple[Element, Element, int], Poly]()
+        for monomial, coefficient in monomials.items():
+            (degree, steps, logarithms), (tilt, rise) = chart.read(monomial, [self.u, *logs], logs)
+            key = self.shape + tilt - under_u, self.power + rise + steps - under_log, logarithms
+            term = Poly.power(self.field, degree) * (coefficient * (-1) ** (steps + under_log))
+            groups[key] = groups.get(key, Poly.of(self.field)) + term
+        needs: list[Element] = []
+        values = [self._of_fraction(top, poles, *key, needs) for key, top in groups.items()]
+        positive += needs
+        return self.field.sum(values)
+
+    def _of_fraction(
+        self, top: Poly, poles: dict[Poly, int], shape: Element, power: Element, logarithms: int, needs: list[Element]
+    ) -> Element:
+        polynomial, fractions = partial_fractions(top, poles)
+        # Each term: its coefficient, the shift of the power of u, and the place and the order of its pole.
+        terms = [(c, degree, self.field.zero, 0) for degree, c in enumerate(polynomial.coefficients) if c]
+        terms += [(c / line[0] ** order, 0, -line[1] / line[0], order) for (line, order), c in fractions.items()]
+        total = self.field.zero
+        for coefficient, shift, place, order in terms:
+            self.need(power - order * (place == 1), needs)
+            values = {a: self.need(shape + shift, needs), p: power, x: place}
+            total += coefficient * self.transform(_against_pole(order), values, {p: logarithms})
+        return total
+
+    def _line(self, factor: Element) -> Poly:
+        line = self.chart.polynomial(factor)
+        require(line.degree == 1, "the integrand holds ", factor, ", which is not linear")
+        require((1 + line[1] / line[0]).sign() in (0, 1), "the denominator ", factor, " may vanish inside the interval")
+        return line
