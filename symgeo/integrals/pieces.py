@@ -50,6 +50,8 @@ def smooth_pieces(piece: Piece) -> Iterator[Piece]:
     parts = _outcomes(piece)
     if parts is None and (switch := innermost_switch(piece)) is not None:
         parts = _decided(piece, switch)
+    if parts is None and (turn := _turning_factor(piece)) is not None:
+        parts = _cases(piece, turn)
     if parts is None:
         yield piece
     for part in parts or ():
@@ -65,6 +67,23 @@ def innermost_switch(piece: Piece) -> sp.Basic | None:
             nodes = (node for node in sp.postorder_traversal(formula) if isinstance(node, SWITCHES))
             switches += [node for node in nodes if node.has(*piece.variables) or isinstance(node, sp.Rel)]
     return switches[0] if switches else None
+
+
+def _turning_factor(piece: Piece) -> sp.Expr | None:
+    """A linear factor that turns the sign of the weight's constant, and so of the rest: b − a in (xᵃ − xᵇ)/(b − a)."""
+    constant, rest = piece.formulas[0].as_independent(*piece.variables, as_Add=False)
+    # A sum over counts closes no better for it.
+    if all(domain.integer for domain in piece.variables.values()) or piece.case or not _sums_in(rest):
+        return None
+    lines = [base for base in _sums_in(constant) if base.is_polynomial() and sp.total_degree(base) == 1]
+    field = Field.suited_to([constant], piece.space) if lines else None
+    turning = (line for line in lines if field and field(line).sign() is None and field(constant * line).sign())
+    return next(turning, None)
+
+
+def _sums_in(product: sp.Expr) -> list[sp.Expr]:
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(product))
+    return [base for base, exponent in powers if base.is_Add and base.free_symbols and exponent.is_odd]
 
 
 def _outcomes(piece: Piece) -> list[Piece] | None:

@@ -17,7 +17,7 @@ from symgeo.core.space import Domain, Space
 from symgeo.core.writing.vocabulary import Vocabulary
 from symgeo.families.reading.domains import read_domain
 from symgeo.families.reading.formulas import read_formula
-from symgeo.numerics.compiled import compile_mpmath
+from symgeo.numerics.compiled import compile_mpmath, value_at
 from symgeo.numerics.doubles.compiled import compile_numpy
 from symgeo.reports.conventions import notation
 from symgeo.reports.latex_printer import LatexPrinter
@@ -231,3 +231,13 @@ def test_every_spelling_of_infinity_is_a_bound(word):
     assert domain(f"-{word}..{word}") == Domain(integer=True)
     assert domain(f"(-{word}, {word})") == domain([f"-{word}", word]) == Domain()
     assert domain(f"0 < k < {word}") == Domain(sp.S.Zero)
+
+
+@pytest.mark.parametrize("order", [0, 1, 4, 15])
+def test_polygamma_far_to_the_left(order):
+    near, far = sp.Rational(-601, 4), sp.Rational(1, 4) - 10**30
+    with mpmath.workdps(60):
+        found = [value_at(sp.polygamma(order, a), {a: place}) for place in (near, far)]
+        assert mpmath.almosteq(found[0], mpmath.psi(order, mpmath.mpf(-601) / 4), 1e-25)
+        periodic = -mpmath.pi * mpmath.diff(lambda x: mpmath.cot(mpmath.pi * x), 0.25, order)
+        assert mpmath.almosteq(found[1], periodic + (mpmath.log(10**30) if order == 0 else 0), 1e-20)

@@ -84,3 +84,12 @@ def test_a_kink_at_the_root_of_a_shifted_power(tmp_path):
     # In (x − c)³ this is Laplace's law with the location m.
     metric = manifold.evaluate("metric", {"m": 8, "c": 0.5})
     assert [float(metric[0, 0]), float(metric[0, 1])] == pytest.approx([1, 12])
+
+
+@pytest.mark.parametrize("point", [{"a": 1, "b": 2.5}, {"a": 2, "b": 1}])
+def test_two_rates_in_either_order(tmp_path, point):
+    manifold = load(tmp_path, "a*b*(exp(-a*x) - exp(-b*x))/(b - a)", "positive", {"a": "positive", "b": "positive"})
+    weight = lambda x, a, b: (mpmath.exp(-a * x) - mpmath.exp(-b * x)) / (b - a)  # noqa: E731
+    assert manifold.formula("metric").closed_form and not manifold.assumptions()
+    assert "Piecewise" in manifold.text("metric")
+    assert_information(manifold, weight, point, over(1e-9, 1, 10, 60))

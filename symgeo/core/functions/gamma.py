@@ -5,7 +5,7 @@ from typing import Any
 
 import mpmath
 import sympy as sp
-from flint import acb, ctx
+from flint import acb, acb_poly, ctx, fmpz_poly
 
 from symgeo.core.functions.balls import Balls, last_argument, method
 from symgeo.core.functions.entry import (
@@ -24,14 +24,24 @@ from symgeo.core.functions.entry import (
 )
 from symgeo.core.functions.expansions import Rest, exactly, power_series, rising
 
-MANY_BITS = 600
+MANY_BITS, FAR_LEFT = 600, 100
 
 
 def _polygamma_on_balls(order: Any, x: Any) -> Any:
     """Over a wide positive range it is monotone, and its two ends are far quicker and tighter than Arb's enclosure."""
     if _is_natural(order) and x.imag.is_zero() and x.real > 0 and x.real.rel_accuracy_bits() < ctx.prec // 2:
         return acb(x.real.lower()).polygamma(order).union(acb(x.real.upper()).polygamma(order))
+    if _is_natural(order) and x.real < -FAR_LEFT:
+        return _reflected_polygamma(int(order.real.unique_fmpz()), x)
     return x.polygamma(order)
+
+
+def _reflected_polygamma(n: int, x: Any) -> Any:
+    """From ψ(x) = ψ(1 − x) − π cot πx. The libraries would walk up from x one step at a time."""
+    in_cotangent = fmpz_poly([0, 1])
+    for _ in range(n):
+        in_cotangent = -fmpz_poly([1, 0, 1]) * in_cotangent.derivative()
+    return (-1) ** n * (1 - x).polygamma(n) - acb.pi() ** (n + 1) * acb_poly(in_cotangent)(x.cot_pi())
 
 
 # For an order that is no natural number this is Espinosa and Moll's function, as in SymPy.
@@ -56,8 +66,8 @@ def _gamma(x: Any) -> Any:
 
 
 def _polygamma(order: Any, x: Any) -> Any:
-    is_natural = mpmath.isint(order) and order >= 0
-    return mpmath.psi(int(order), x) if is_natural and not _is_for_flint(x) else _POLYGAMMA.digits(order, x)
+    is_quick = mpmath.isint(order) and order >= 0 and mpmath.re(x) >= -FAR_LEFT and not _is_for_flint(x)
+    return mpmath.psi(int(order), x) if is_quick else _POLYGAMMA.digits(order, x)
 
 
 def _polygamma_by_halves(order: sp.Expr, x: sp.Expr) -> sp.Expr | None:

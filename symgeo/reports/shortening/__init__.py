@@ -19,6 +19,7 @@ from symgeo.core.space import Domain, Space
 from symgeo.core.writing.anatomy import remembered
 from symgeo.reports.abbreviation import pays, size
 from symgeo.reports.shortening.atoms import Atoms
+from symgeo.reports.shortening.cases import in_cases
 from symgeo.reports.shortening.layout import Layout
 from symgeo.reports.shortening.standardising import standardised
 
@@ -48,7 +49,7 @@ def shortened(groups: Sequence[Sequence[sp.Expr]], space: Space, own: Definition
 
     `own` has the user's abbreviations, and `taken` the names to avoid.
     """
-    given = Form([list(group) for group in groups], {})
+    given = Form([[_by_sign(formula, space) for formula in group] for group in groups], {})
     chosen = list(_within_budget(groups))
     if not (leading := next(filter(None, chosen), None)):
         return given
@@ -64,6 +65,11 @@ def shortened(groups: Sequence[Sequence[sp.Expr]], space: Space, own: Definition
                 form = _rewritten(given.groups, chosen, Atoms(leading, space, candidates, taken))
                 best = min(best, form, key=lambda either: either.length)
     return best
+
+
+def _by_sign(formula: sp.Expr, space: Space) -> sp.Expr:
+    is_tried = formula.has(sp.sign) and formula.free_symbols <= {*space.domains} and size(formula, False) <= LONGEST
+    return in_cases(formula, space) if is_tried else formula
 
 
 def _rewritten(groups: Groups, chosen: Groups, atoms: Atoms) -> Form:
