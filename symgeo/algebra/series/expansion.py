@@ -174,14 +174,19 @@ class Approach:
             raise Undecided
         value = self.limit(arguments[moving[0]])
         if moving != [len(arguments) - 1]:
-            known = entry.expansions_in_order if moving == [0] and not any(call.orders) else {}
+            known = entry.expansions_in_first if moving == [0] and not any(call.orders) else {}
         for place, expansion in known.items():
             if self._is_at(value, place):
                 settled = [a if a.has(self.x) else self.case.constant(a).to_sympy() for a in arguments]
                 return self._by_expansion(expansion, settled, order)
-        if not isinstance(value, Element):
+        if not isinstance(value, Element) or self._is_special(call, moving[0], value):
             raise Undecided
         return self._taylor(call, {moving[0]: value}, order)
+
+    def _is_special(self, call: Partial, place: int, value: Element | sp.Expr) -> bool:
+        """Where a function needs an expansion of its own, Taylor's formula fails for its derivatives too."""
+        by_place = {0: call.entry.expansions_in_first, len(call.arguments) - 1: call.entry.expansions}
+        return any(self._is_at(value, special) for special in by_place.get(place, ()) if special != ANYWHERE)
 
     def _by_expansion(self, expansion: Expansion, arguments: Sequence[sp.Expr], order: int) -> Series:
         """Where an argument has many terms itself, a few of the expansion give all that the order keeps."""
@@ -208,7 +213,7 @@ class Approach:
             if all(map(self._is_at, values, places)):
                 return self._by_expansion(expansion, call.arguments, order)
         centres = {place: value for place in moving if isinstance(value := values[place], Element)}
-        if len(centres) < len(moving) or any(self._is_at(values[-1], place) for place in entry.expansions):
+        if len(centres) < len(moving) or any(self._is_special(call, *placed) for placed in enumerate(values)):
             raise Undecided
         return self._taylor(call, centres, order)
 

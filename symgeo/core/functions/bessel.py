@@ -157,7 +157,7 @@ ENTRIES = [
             0: _near,
             -sp.oo: lambda n, order, z: (-1) ** order * _far_i(n, order, -z) if order.is_Integer else None,
         },
-        expansions_in_order={
+        expansions_in_first={
             sp.oo: _high_order,
             -sp.oo: lambda n, order, z: _high_order(n, -order, z) if order.is_integer else None,
         },
@@ -170,7 +170,7 @@ ENTRIES = [
         definition=_elementary_k,
         scaled=lambda n, z: (ScaledBesselK(n, z), -z),
         expansions={sp.oo: _far_k, 0: _near_k},
-        expansions_in_order={sp.oo: _high_order_k, -sp.oo: lambda n, order, z: _high_order_k(n, -order, z)},
+        expansions_in_first={sp.oo: _high_order_k, -sp.oo: lambda n, order, z: _high_order_k(n, -order, z)},
         ranges=lambda n, z: [positive(z)],
         singularities=lambda n, z: [z],
     ),
@@ -180,7 +180,7 @@ ENTRIES = [
         1,
         -1,
         expansions={sp.oo: _far_wave, -sp.oo: _far_wave, 0: partial(_near, sign=-1)},
-        expansions_in_order={sp.oo: partial(_high_order, sign=-1)},
+        expansions_in_first={sp.oo: partial(_high_order, sign=-1)},
     ),
     _bessel(
         "y", "Bessel function of the second kind", 1, -1, singularities=lambda n, z: [z], expansions={sp.oo: _far_wave}

@@ -86,8 +86,8 @@ class Entry:
     expansions: Expansions = field(default_factory=dict)
     # Those expansions hold uniformly and analytically in the other arguments, so they may be differentiated by these.
     is_uniform: bool = False
-    # By the place of the first argument, which runs through the terms of a sum when it is an order.
-    expansions_in_order: Expansions = field(default_factory=dict)
+    # By the place of the first argument, such as an order that runs through the terms of a sum, or Lerch's z.
+    expansions_in_first: Expansions = field(default_factory=dict)
     # By the places that all the arguments go to together. The first that fits serves, and ANYWHERE fits a finite one.
     joint_expansions: Expansions = field(default_factory=dict)
     # The exponentially large or small quantity that it holds or hides, as tanh x hides exp 2x.

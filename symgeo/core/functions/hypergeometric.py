@@ -1,6 +1,6 @@
 """The hypergeometric series, and the functions of Legendre and Hermite."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from math import prod
 from typing import Any
@@ -16,11 +16,13 @@ from symgeo.core.functions.entry import (
     Range,
     near_zeros,
     nearly_whole,
+    off_poles,
     positive,
     size,
     through_logarithms,
     unless_positive,
 )
+from symgeo.core.functions.expansions import Rest, exactly, rising
 
 MOST_TERMS = 100_000
 _DOUBLES = {(0, 1): "_confluent_limit", (1, 1): "_kummer", (2, 1): "_gauss", (2, 0): "_tricomi"}
@@ -130,6 +132,38 @@ def _tricomi_ball(a: Any, b: Any, z: Any) -> Any:
     return (-1 / z) ** a * (-1 / z).hypgeom_u(a, a - b + 1)
 
 
+def _near_one(n: int, *row: sp.Expr) -> sp.Expr | None:
+    """Of ₂F₁, by the connection to 1 − z. The branch point of a higher function has no such formula."""
+    if len(row) != 4:
+        return None
+    a, b, c, z = row
+    excess, w, gamma = c - a - b, 1 - z, sp.gamma
+    if not excess.is_number or not all(x.is_number or x.is_positive for x in (a, b, c - a, c - b)):
+        return None
+    if not excess.is_Integer:
+        regular = gamma(excess) / (gamma(c - a) * gamma(c - b)) * sp.hyper([a, b], [1 - excess], w)
+        branch = gamma(-excess) / (gamma(a) * gamma(b)) * sp.hyper([c - a, c - b], [1 + excess], w)
+        return gamma(c) * (regular + w**excess * branch)
+    if any(x.is_Integer and x <= 0 for x in (a, b, c - a, c - b)):
+        return None
+    if excess < 0:
+        return w**excess * _logarithmic(n, c - a, c - b, int(-excess), w)
+    return _logarithmic(n, a, b, int(excess), w)
+
+
+def _logarithmic(n: int, a: sp.Expr, b: sp.Expr, m: int, w: sp.Expr) -> sp.Expr:
+    """₂F₁(a, b; a + b + m; 1 − w), as in DLMF 15.8.10."""
+    gamma, psi, log = sp.gamma, partial(sp.polygamma, 0), sp.log(w)
+
+    def late(k: int) -> sp.Expr:
+        bracket = log - psi(k + 1) - psi(k + m + 1) + psi(a + k + m) + psi(b + k + m)
+        return rising(a + m, k) * rising(b + m, k) / (gamma(k + 1) * gamma(k + m + 1)) * bracket * w**k
+
+    first = sp.Add(*(rising(a, k) * rising(b, k) * gamma(m - k) / gamma(k + 1) * (-w) ** k for k in range(m)))
+    rest = (-w) ** m * sp.Add(*map(late, range(n)), Rest(w**n * log))
+    return gamma(a + b + m) * (first / (gamma(a + m) * gamma(b + m)) - rest / (gamma(a) * gamma(b)))
+
+
 @cache
 def of_shape(p: int, q: int) -> Entry:
     """The entry of ₚF_q. Its arguments are the upper parameters, the lower ones and z, in one row."""
@@ -174,6 +208,8 @@ def of_shape(p: int, q: int) -> Entry:
         latex=None,
         derivatives=slopes,
         definition=elementary,
+        singularities=lambda *row: list(map(off_poles, parts(row)[1])),
+        expansions={1: _near_one} if p == q + 1 > 1 else {},
         constructor=lambda *row: sp.hyper(*parts(row)),
         ranges=lambda *row: [Range(1, when=[*row, p <= q or (p == q + 1 and 1 - row[-1])])],
         legend=_LEGEND,
@@ -215,6 +251,7 @@ ENTRIES = [
         derivatives=lambda n, x: [None, n * (x * _legendre(n, x) - _legendre(n - 1, x)) / (x**2 - 1)],
         largest_argument=LARGEST_ORDER,
         constructor=_legendre,
+        expansions=exactly(lambda n, x: sp.hyper([-n, n + 1], [1], (1 - x) / 2), -1),
         ranges=lambda n, x: [positive(x - 1)],
         scripts=1,
         legend=(("legendre(n, x)", "P_{n}(x)"), " is the Legendre function of the first kind."),

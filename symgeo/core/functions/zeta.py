@@ -64,6 +64,33 @@ def _simpler_lerch(z: sp.Expr, s: sp.Expr, a: sp.Expr) -> sp.Expr | None:
     return None
 
 
+def _lerch_near_one(n: int, z: sp.Expr, s: sp.Expr, a: sp.Expr) -> sp.Expr | None:
+    """Erdélyi's series in μ = log z. At a whole s, the poles of Γ(1 − s) and of one ζ leave a logarithm."""
+    if not s.is_number:
+        return None
+    mu, is_resonant = sp.log(z, evaluate=False), s.is_Integer and s > 0
+    regular = power_series(lambda k: 0 if k == s - 1 else sp.zeta(s - k, a) / sp.factorial(k), mu, n)
+    if is_resonant:
+        branch = mu ** (s - 1) / sp.gamma(s) * (sp.polygamma(0, s) - sp.polygamma(0, a) - sp.log(-mu, evaluate=False))
+    else:
+        branch = sp.gamma(1 - s) * (-mu) ** (s - 1)
+    return (regular + branch) / z**a
+
+
+def _polylog_near_one(n: int, s: sp.Expr, z: sp.Expr) -> sp.Expr | None:
+    lerch = _lerch_near_one(n, z, s, sp.S.One)
+    return None if lerch is None else z * lerch
+
+
+def _sommerfeld(n: int, s: sp.Expr, z: sp.Expr) -> sp.Expr | None:
+    """In y = log(−z). For a whole s the powers end, and what remains is the polylogarithm of 1/z."""
+    if not (s.is_number or s.is_positive):
+        return None
+    y, count = sp.log(-z, evaluate=False), s // 2 + 1 if s.is_Integer else n
+    terms = ((4 ** sp.S(1 - k) - 2) * sp.zeta(2 * k) * y ** (s - 2 * k) / sp.gamma(s + 1 - 2 * k) for k in range(count))
+    return sp.Add(*terms, -((-1) ** s) * sp.polylog(s, 1 / z) if s.is_Integer else Rest(y ** (s - 2 * n)))
+
+
 def _lerch_loss(s: sp.Expr, a: sp.Expr) -> sp.Expr:
     return 3 * through_logarithms(s) + unless_positive(9e-11, s, a)
 
@@ -164,7 +191,11 @@ ENTRIES = [
         derivatives=lambda s, z: [None, sp.polylog(s - 1, z) / z],
         largest_argument=LARGEST_ORDER,
         definition=_elementary_polylog,
-        expansions={0: lambda n, s, z: z * power_series(lambda k: (k + 1) ** -s, z, n)},
+        expansions={
+            0: lambda n, s, z: z * power_series(lambda k: (k + 1) ** -s, z, n),
+            1: _polylog_near_one,
+            -sp.oo: _sommerfeld,
+        },
         ranges=lambda s, z: [positive(z, 1 - z), negative(s, -z)],
         scripts=1,
         legend=(("polylog(s, z)", r"\operatorname{Li}_{s}(z)"), " is the polylogarithm."),
@@ -184,6 +215,8 @@ ENTRIES = [
             -s * sp.lerchphi(z, s + 1, a),
         ],
         definition=_simpler_lerch,
+        singularities=lambda z, s, a: [off_poles(a)],
+        expansions_in_first={0: lambda n, z, s, a: power_series(lambda k: (k + a) ** -s, z, n), 1: _lerch_near_one},
         recurrences=[Recurrence(2, lambda z, s, a: [1, -z], rest=lambda z, s, a: a**-s, when=lambda z, s, a: [a])],
         ranges=lambda z, s, a: [positive(z, 1 - z, a), positive(1 - z, s, a)],
         legend=(
