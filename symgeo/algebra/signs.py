@@ -214,7 +214,9 @@ class Signs:
         # The bounds of a root say little, and would use up the steps.
         has_root = any(generator.function is sp.exp and generator.relation for generator in rest.generators)
         rules.insert(0 if has_root else len(rules), self._by_squares)
-        return any(rule(rest, strictly) for rule in (self._by_growth, self._by_amplitude, *rules))
+        return any(
+            rule(rest, strictly) for rule in (self._by_growth, self._by_amplitude, self._by_exponentials, *rules)
+        )
 
     def _by_elimination(self, polynomial: Element, strictly: bool) -> bool | None:
         """A linear question among linear facts is decided outright. The other rules would go round in circles."""
@@ -275,6 +277,19 @@ class Signs:
         (small, less), (large, more) = sorted(field.ring.terms(polynomial.top), key=lambda term: term[1])
         ratio = field.monomial(large) / field.monomial(small) * fraction(-more / less)
         return bool(less < 0 < more) and self.shows(field.powers.log(ratio), strictly)
+
+    def _by_exponentials(self, polynomial: Element, strictly: bool) -> bool:
+        """A sum of logarithms and of exponents is positive where the product that it is the logarithm of exceeds 1."""
+        field = self.field
+        if len(polynomial.top) < 2 or not any(g.function is sp.log and g.symbols for g in polynomial.generators):
+            return False
+        exponentials: dict[Element | None, Element | None]
+        exponentials = {g.argument: field.element(g) for g in field.ring.generators if g.function is sp.exp}
+        exponentials |= {field.element(g): g.argument for g in polynomial.generators if g.function is sp.log}
+        powers = [(exponentials.get(term), multiple) for multiple, term in polynomial.summands()]
+        if not all(base and multiple.denominator == 1 and abs(multiple) <= 4 for base, multiple in powers):
+            return False
+        return self.shows(field.product(base ** int(multiple) for base, multiple in powers if base) - 1, strictly)
 
     def _by_growth(self, polynomial: Element, strictly: bool) -> bool:
         """A·F + B for an error function F of one symbol, if the elementary slope of F + B/A takes it up from 0."""

@@ -6,9 +6,9 @@ from symgeo.algebra import Field
 from symgeo.core.errors import InputError
 from symgeo.core.formula import Formula, Index
 from symgeo.core.functions import derivative
+from symgeo.core.zero_powers import with_zero_powers_apart
 from symgeo.families.model import Model
 from symgeo.geometry.structure import Structure
-from symgeo.numerics.doubles.stable import with_zero_powers_apart
 from symgeo.numerics.logarithms import expanded_log
 
 
@@ -23,9 +23,8 @@ def score(model: Model, structure: Structure) -> Formula:
     if not log.has(sp.Piecewise, sp.Integral, sp.Sum):
         field = Field.suited_to(slopes, space)
         slopes = [min(slope, sp.factor_terms(slope), field(slope).to_sympy(), key=sp.count_ops) for slope in slopes]
-    counts = {k: domain for k, domain in density.variables.items() if domain.integer}
     components: dict[Index, sp.Expr] = {
-        (i,): with_zero_powers_apart(slope, counts) for i, slope in enumerate(slopes) if slope != 0
+        (i,): with_zero_powers_apart(slope, density.variables) for i, slope in enumerate(slopes) if slope != 0
     }
     return Formula((len(slopes),), components, (), (*constant.conditions, *_support(density.formula)))
 

@@ -42,6 +42,8 @@ def element(text):
         "exp(x) - 1 - x",
         "a - log(1 + a)",
         "-log(p)",
+        "-log(1 - exp(-a))",
+        "log(1 + a) - log(a)",
         "1 - p^a",
         "sqrt(x^2 + 1) - x",
         "cosh(x) - sinh(x)",

@@ -93,3 +93,10 @@ def test_two_rates_in_either_order(tmp_path, point):
     assert manifold.formula("metric").closed_form and not manifold.assumptions()
     assert "Piecewise" in manifold.text("metric")
     assert_information(manifold, weight, point, over(1e-9, 1, 10, 60))
+
+
+def test_a_logarithm_that_cancels_in_the_tail(tmp_path):
+    manifold = load(tmp_path, "-x^a*log(1 - exp(-b*x))", "positive", {"b": "positive", "a": "positive"}, True)
+    weight = lambda x, b, a: -(x**a) * mpmath.log1p(-mpmath.exp(-b * x))  # noqa: E731
+    assert not manifold.assumptions()
+    assert_information(manifold, weight, {"b": 2, "a": 1}, over(1e-7, 1e-3, 1, 30))

@@ -64,6 +64,12 @@ def closed_marginal(density: Density, joint: Density, space: Space) -> Density |
     return None
 
 
+def integrated_out(density: Density, space: Space) -> Density:
+    """With its integral over a random effect done, where that closes."""
+    joint = joint_density(density)
+    return (joint and closed_marginal(density, joint, space)) or density
+
+
 def structure_of_mixture(density: Density, joint: Density, model: Model) -> Structure:
     """The joint density is checked in place of the marginal: by Tonelli's theorem the two have one mass."""
     field, theta = model.new_field(free_parts(joint)), model.space.coordinates

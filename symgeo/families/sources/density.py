@@ -7,6 +7,7 @@ import sympy as sp
 
 from symgeo.core.declarations import NORMALISE, Density, Images
 from symgeo.core.space import Domain, Space
+from symgeo.families.densities.mixing import integrated_out
 from symgeo.families.densities.structure import structure_of_density
 from symgeo.families.laws.operations import KEYS
 from symgeo.families.laws.points import POINT_MASS, has_case_at_a_point
@@ -32,6 +33,9 @@ class DensitySource(Source):
 
     def structure(self, model: Model) -> Structure:
         return structure_of_density(self.density, model)
+
+    def observed(self, model: Model) -> Density:
+        return integrated_out(self.density, model.space)
 
     @property
     def variables(self) -> Mapping[sp.Symbol, Domain]:

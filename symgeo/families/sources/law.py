@@ -15,7 +15,7 @@ from symgeo.core.functions import substitute
 from symgeo.core.names import unused_name
 from symgeo.core.progress import stage
 from symgeo.core.space import Domain, Space
-from symgeo.families.densities.mixing import closed_marginal, joint_density
+from symgeo.families.densities.mixing import integrated_out
 from symgeo.families.densities.structure import structure_of_density
 from symgeo.families.densities.validity import checked_law, free_parts
 from symgeo.families.laws import functions, layout
@@ -25,6 +25,11 @@ from symgeo.families.model import Latent, Limits, Model, Phrase, Source
 from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 from symgeo.integrals.pieces import SWITCHES
+
+JUMP_OF_FOLLOW_UP = (
+    "The survival function of the censoring time jumps, which is not supported. Make it continuous, "
+    "or censor at a fixed limit with `right`"
+)
 
 
 class _Built(NamedTuple):
@@ -145,10 +150,7 @@ class LawSource(Source):
         return replace(line.scaled(rest), total=sp.S.One, atoms=atoms) if atoms else line
 
     def _marginal(self) -> sp.Expr:
-        """The density, with an integral over a random effect done where that closes."""
-        density = Density(self.formula, {self.x: self.domain})
-        joint = joint_density(density)
-        return ((joint and closed_marginal(density, joint, self.space)) or density).formula
+        return integrated_out(Density(self.formula, {self.x: self.domain}), self.space).formula
 
     @cached_property
     def _built(self) -> _Built:
@@ -169,7 +171,8 @@ class LawSource(Source):
             elif done.follow_up is not None:
                 line = _normalised(line)
                 observed = layout.with_follow_up(line, self._follow_up(line), self.event)
-                declaration = replace(observed, variables=dict(reversed(list(observed.variables.items()))))
+                variables = dict(reversed(list(observed.variables.items())))
+                declaration = replace(observed, variables=variables, advice=JUMP_OF_FOLLOW_UP)
             else:
                 line = _normalised(line)
                 recorded = done.censored(line)

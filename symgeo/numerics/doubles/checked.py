@@ -32,7 +32,7 @@ class Checked:
         self, formula: Formula, symbols: Sequence[sp.Symbol], space: Space, prepared: Formula | None = None
     ) -> None:
         self.formula, self.symbols, self.space = formula, symbols, space
-        stable = stabilised(prepared or formula, space.domains)
+        stable = stabilised(prepared or formula)
         rounding = Rounding(dict(stable.where), space.domains)
         bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
         self._indices, self._bounded = list(stable.components), [i for i, bound in bounds.items() if bound != 0]

@@ -5,6 +5,7 @@ It serves singular and endless ranges. Its rounding is enclosed, and the error o
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from flint import arb, ctx
@@ -16,7 +17,7 @@ from symgeo.numerics.quadrature.tally import MOST_BITS, Integrand, Row, Tally, U
 
 # Nodes come within e^-DEEPEST of zero, and of infinity. Any other end is limited by the bits that its nodes need.
 DEEPEST = 2.0**60
-MOST_PIECES = 40
+MOST_PIECES, HALVINGS = 40, 5
 FAR_BEND, WIDEST_CORE = 20, 5000
 TOO_SLOW = "diverges, or converges too slowly to compute"
 
@@ -61,6 +62,7 @@ class _Piece:
         self.knees = first - (1 if chart.has_lower else 4), last + (1 if chart.has_upper else 4)
         self.terms: dict[float, Row] = {}
         self.bits: dict[int, int] = {}
+        self.ends = [-math.inf, math.inf]
         for t in range(first, last + 1):
             if not self._add_sharp(t, tally.bits):
                 raise self._no_value(t)
@@ -112,11 +114,25 @@ class _Piece:
             u = self._rough_u(t)
             if abs(u) > DEEPEST or self.chart.bits_lost(u) > MOST_BITS:
                 raise Unsettled(TOO_SLOW)
-            if not self._add_sharp(t, self.bits[t - direction]):
+            if not self._add_sharp(t, self.bits[t - direction]) and not self._dies_before(t, direction):
                 raise Unsettled(TOO_SLOW) if abs(u) > 20 else self._no_value(t)
             term, inner = self.terms[t], self.terms[t - direction]
             if self.tally.ignores(term) and self.tally.falls(inner, term):
                 return t
+
+    def _dies_before(self, t: int, direction: int) -> bool:
+        """One step can lead from live terms to where x − log(eˣ − 1) cancels in millions of bits. Look in between."""
+        alive, lost, bits = float(t - direction), float(t), self.bits[t - direction]
+        for _ in range(HALVINGS):
+            middle = (alive + lost) / 2
+            if not (found := self.tally.sharp(partial(self._term, middle), bits)):
+                lost = middle
+            elif self.tally.ignores(found[0]) and self.tally.falls(self.terms[t - direction], found[0]):
+                self.ends[direction > 0] = middle
+                return self._add_sharp(t, found[1])
+            else:
+                alive = middle
+        return False
 
     def _add_sharp(self, t: float, bits: int) -> bool:
         if not (found := self.tally.sharp(lambda: self._term(t), bits, abs(self._rough_u(t)))):
@@ -170,5 +186,7 @@ class _Piece:
         return x, slope * (up + down + 1)
 
     def _term(self, t: float) -> Row:
+        if not self.ends[0] <= t <= self.ends[1]:
+            return [arb(0)] * len(self.tally.sizes)
         x, weight = self._node(t)
         return [value * weight for value in self.integrand(x)]

@@ -9,6 +9,8 @@ from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
 from symgeo.core.functions import Partial
 from symgeo.core.space import Domain
+from symgeo.core.zero_powers import with_zero_powers_apart
+from symgeo.families.edges import density_at_closed_ends, formula_at_closed_ends
 from symgeo.numerics.doubles.checked import vector
 from symgeo.numerics.doubles.rounding import Rounding
 from symgeo.numerics.doubles.stable import slope, stabilised, with_stable_logs, with_zero_log_zero
@@ -53,7 +55,7 @@ class Family:
         remarks = {"NOTES": report.model.notes, "ASSUMPTIONS": report.assumptions}
         self.remarks = {title: tuple(lines) for title, lines in remarks.items() if lines}
         self.space, self.density = report.model.space, report.model.source.observed(report.model)
-        self.density = self.density and self.density.for_doubles()
+        self.density = self.density and density_at_closed_ends(self.density.for_doubles(), self.space)
         self.variables = dict(self.density.variables) if self.density else {}
         self.parameters = [*self.space.coordinates, *self.space.constants]
         # The information of one row with covariates has none.
@@ -94,7 +96,8 @@ class Family:
         form = shortened([entries], self.space, {}, taken)
         short = dict(zip(entries, form.groups[0]))
         components = {index: short[entry] for index, entry in formula.components.items()}
-        return replace(formula, components=components, where=(*formula.where, *form.where.items()))
+        formula = replace(formula, components=components, where=(*formula.where, *form.where.items()))
+        return formula_at_closed_ends(formula, self.space)
 
     def _likelihood(self) -> Iterator[Routine]:
         if not self.density:
@@ -108,8 +111,8 @@ class Family:
             return Formula((), {(): formula}, (), self.log_normalizer.conditions)
 
         def gradient(formula: sp.Expr) -> Formula:
-            slopes: dict[Index, sp.Expr] = {(i,): slope(formula, c) for i, c in enumerate(self.space.coordinates)}
-            return Formula((len(slopes),), slopes, (), self.log_normalizer.conditions)
+            slopes = [with_zero_powers_apart(slope(formula, c), self.variables) for c in self.space.coordinates]
+            return replace(vector(slopes), conditions=self.log_normalizer.conditions)
 
         stable = with_stable_logs(log)
         closed = value(with_zero_log_zero(stable, self.domains))
@@ -117,7 +120,7 @@ class Family:
         yield replace(self._routine("score", gradient(log), gradient(stable)), **row)  # type: ignore[arg-type]
 
     def _routine(self, name: str, exact: Formula, prepared: Formula | None = None) -> Routine:
-        stable = stabilised(self.expansions.within(prepared or exact), self.domains)
+        stable = stabilised(self.expansions.within(prepared or exact))
         rounding = Rounding(dict(stable.where), self.domains)
         bounds = {index: rounding.beyond_last_bits(entry) for index, entry in stable.components.items()}
         return Routine(name, self.parameters, exact, stable, {i: bound for i, bound in bounds.items() if bound != 0})

@@ -7,10 +7,11 @@ import sympy as sp
 
 from symgeo.core.errors import InputError, MathError
 from symgeo.core.formula import Formula
+from symgeo.core.zero_powers import with_zero_powers_apart
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.numerics.doubles.normaliser import Quadrature
-from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero, with_zero_powers_apart
+from symgeo.numerics.doubles.stable import slope, with_stable_logs, with_zero_log_zero
 from symgeo.numerics.logarithms import expanded_log
 from symgeo.tools.learning.descent import Array
 from symgeo.tools.learning.information import Averaged, Derived
@@ -68,7 +69,7 @@ class Family:
         self.kinked = any(kink.has(*theta) and kink.has(*density.variables) for kink in log.atoms(*KINKS))
         log = with_stable_logs(log)
         scores = [with_zero_powers_apart(slope(log, coordinate), self.domains) for coordinate in theta]
-        log = with_zero_log_zero(log, density.variables)
+        log = with_zero_log_zero(log, self.domains)
         bounds = [bound for x, domain in self.domains.items() for bound in domain.inequalities(x)]
         moving = [bound for bound in bounds if bound.has(*theta)] + region.cuts
         self.moving = bool(moving) or self.kinked
@@ -104,7 +105,7 @@ class Family:
         if self.quadrature:
             at_nodes = self._log_and_scores(point, *self._nodes)
             logs -= self.quadrature.log_mass(at_nodes[0])
-            scores -= self.quadrature.mean(at_nodes[0], at_nodes[1:])[:, None]
+            scores -= self.quadrature.mean(at_nodes[0], at_nodes[1:]).reshape(-1, *[1] * logs.ndim)
         if self.kinked:
             scores[np.isnan(scores)] = 0  # 0·log 0, for a row that sits on the kink
         return (np.where(within.all(axis=0), logs, -np.inf) if len(within) else logs), scores

@@ -82,9 +82,12 @@ class Masses:
         given, (first, last) = rows[:-2], self._support(point, *rows[:-2]).reshape(2, -1)
 
         def integrand(chosen: Array, places: Array, whole: bool) -> Array:
-            values = np.vstack([np.repeat(given[:, chosen], places.shape[1], axis=1), places.ravel()])
-            evaluate = self._with_scores if whole and with_scores else lambda *at: [self._log_density(*at)]
-            return np.vstack(evaluate(point, values)).reshape(-1, *places.shape)
+            # What depends on the row alone, such as a normaliser, is computed once for all of its nodes.
+            values = [*given[:, chosen, None], places]
+            if not (whole and with_scores):
+                return self._log_density(point, values)[None]
+            logs, scores = self._with_scores(point, values)
+            return np.concatenate([logs[None], scores])
 
         rule = log_sums if self._integer else log_integrals
         return rule(integrand, np.maximum(rows[-2], first), np.minimum(rows[-1], last), self._centre, self._spread)

@@ -11,6 +11,7 @@ from symgeo.core.declarations import Density
 from symgeo.core.errors import InputError
 from symgeo.core.expressions import margin
 from symgeo.core.space import Domain, Point
+from symgeo.families.edges import density_at_closed_ends
 from symgeo.families.model import Limits, Model
 from symgeo.numerics.doubles.compiled import compile_stacked
 from symgeo.tools.learning.data import Data, Reader, events, numbers, numbers_or_blanks, read_data
@@ -41,7 +42,7 @@ def density_to_fit(model: Model, constants: Point, columns: Columns) -> Density:
             f"{model.name or 'this manifold'} does not say how data are distributed; "
             "declare a density, a cdf, probabilities or a regression, and give any sizes with --set"
         )
-    return density.substituted(constants).for_doubles()
+    return density_at_closed_ends(density.substituted(constants).for_doubles(), model.space)
 
 
 def limits_in_force(model: Model, constants: Point, columns: Columns) -> Limits:

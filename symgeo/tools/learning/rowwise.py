@@ -9,6 +9,7 @@ import sympy as sp
 from symgeo.core.errors import MathError
 from symgeo.core.expressions import margin
 from symgeo.core.formula import Formula
+from symgeo.families.edges import formula_at_closed_ends
 from symgeo.manifold import Manifold
 from symgeo.numerics.doubles.checked import Checked
 from symgeo.numerics.doubles.compiled import compile_stacked
@@ -79,7 +80,8 @@ class RowWise:
         return total
 
     def _checked(self, formula: Formula) -> Checked:
-        return Checked(formula, self.symbols, self.manifold._model.space)
+        space = self.manifold._model.space
+        return Checked(formula_at_closed_ends(formula, space), self.symbols, space)
 
     @cached_property
     def _metric(self) -> Checked:

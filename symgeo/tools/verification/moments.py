@@ -12,10 +12,10 @@ from symgeo.core.declarations import Density
 from symgeo.core.errors import MathError
 from symgeo.core.functions import derivative
 from symgeo.core.space import Space
+from symgeo.core.zero_powers import with_zero_powers_apart
 from symgeo.numerics.balls import middle
 from symgeo.numerics.compiled import Number
 from symgeo.numerics.doubles.grid import grid_moments
-from symgeo.numerics.doubles.stable import with_zero_powers_apart
 from symgeo.numerics.quadrature import compile_estimates
 from symgeo.tools.verification.shells import shell_moments
 from symgeo.tools.verification.tensors import Array
@@ -28,9 +28,8 @@ class Moments:
     def __init__(self, density: Density, space: Space, cubic: bool, scores: Sequence[sp.Expr] = ()) -> None:
         self.density, self.symbols, self.n = density, list(space.domains), len(space.coordinates)
         self.weight = _in_cases(density.formula)
-        counts = {k: domain for k, domain in density.variables.items() if domain.integer}
         self.scores = list(scores) or [
-            with_zero_powers_apart(log_derivative(self.weight, theta), counts) for theta in space.coordinates
+            with_zero_powers_apart(log_derivative(self.weight, theta), density.variables) for theta in space.coordinates
         ]
         self._laws = [(replace(density, formula=self.weight), self.scores)]
         if len(few := branches(density)) > 1:

@@ -31,6 +31,17 @@ density: exp(-(y - a*z^h/(b^h + z^h))^2/(2*v))/sqrt(2*pi*v)
 variables: {y: real}
 parameters: {a: real, b: positive, h: positive, v: positive}
 covariates: {z: nonnegative}""",
+    "controls": """
+density: binomial(9, y)*p^y*(1 - p)^(9 - y)
+variables: {y: 0..9}
+parameters: {c: "(0, 1)", a: real, b: positive}
+covariates: {z: nonnegative}
+where: {p: c + (1 - c)*Phi(a + b*log(z))}""",
+    "exposures": """
+density: Integral(exp(-v*z*m)*(v*z*m)^y/y!*k^k*v^(k - 1)*exp(-k*v)/gamma(k), (v, 0, oo))
+variables: {y: 0..oo}
+parameters: {m: positive, k: positive}
+covariates: {z: nonnegative}""",
     "stopped": "hazard: r\nvariables: {x: positive}\nparameters: {r: positive}\ncensor: {right: 9}",
     "lives": LINEAR + "density: exp(-y/m)/m\nvariables: {y: positive}\nwhere: {m: exp(a + b*z)}",
 }
@@ -149,6 +160,28 @@ def test_a_power_of_a_dose_of_zero(model):
     assert np.array(found.covariance)[:3, :3] == pytest.approx(covariance * 57 / 60, rel=1e-3)
     exec(model("saturating").python(), module)
     assert module["metric"](2, 1, 2, 0.5, 0) == pytest.approx(np.diag([0, 0, 0, 2]))
+
+
+def test_a_control_group_in_a_model_of_log_dose(model):
+    def law(c, a, b):
+        return stats.binom(9, c + (1 - c) * stats.norm.cdf(a + b * np.log(np.maximum(z, 1e-300))))
+
+    z = np.repeat([0, 0.5, 1, 2, 4], 10)
+    y = law(0.1, -0.5, 1).rvs(random_state=0)
+    found = symgeo.fit(model("controls"), {"y": y, "z": z}, errors="observed")
+    assert_is_the_maximum(found, lambda point: law(*point).logpmf(y).sum())
+
+
+def test_a_frailty_with_exposures_of_zero(model):
+    def law(m, k):
+        return stats.nbinom(k, k / (k + m * z))
+
+    z = np.tile([0, 1, 2.5], 50)
+    y = law(1.5, 2).rvs(random_state=0)
+    found = symgeo.fit(model("exposures"), {"y": y, "z": z}, errors="observed")
+    assert_is_the_maximum(found, lambda point: law(*point).logpmf(y).sum())
+    with pytest.raises(symgeo.SymgeoError, match="outside the support"):
+        symgeo.fit(model("exposures"), {"y": y + 1, "z": z})
 
 
 def test_dose_groups_are_weighted_trials(model):

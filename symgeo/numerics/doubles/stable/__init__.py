@@ -25,7 +25,6 @@ from symgeo.numerics.doubles.stable.nodes import (
     Truncated,
     XLogY,
 )
-from symgeo.numerics.doubles.stable.zero_powers import with_zero_powers_apart
 
 __all__ = [
     "AtLeast",
@@ -52,5 +51,4 @@ __all__ = [
     "stabilised",
     "with_stable_logs",
     "with_zero_log_zero",
-    "with_zero_powers_apart",
 ]

@@ -15,12 +15,11 @@ from symgeo.numerics.doubles.stable.differences import in_tails, near_one
 from symgeo.numerics.doubles.stable.nodes import LogNormalCdf, LogSum, XLogY
 from symgeo.numerics.doubles.stable.operators import in_pieces, is_single
 from symgeo.numerics.doubles.stable.scaled import Scaling
-from symgeo.numerics.doubles.stable.zero_powers import with_zero_powers_apart
 
 
-def stabilised(formula: Formula, domains: Mapping[sp.Symbol, Domain]) -> Formula:
-    entries, where = list(dict.fromkeys(formula.components.values())), dict(formula.where)
-    results, where = in_stable_forms([with_zero_powers_apart(entry, domains, where) for entry in entries], where)
+def stabilised(formula: Formula) -> Formula:
+    entries = list(dict.fromkeys(formula.components.values()))
+    results, where = in_stable_forms(entries, dict(formula.where))
     stable = dict(zip(entries, results))
     components = {index: stable[entry] for index, entry in formula.components.items()}
     return replace(formula, components=components, where=tuple(where.items()))
