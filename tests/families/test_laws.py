@@ -401,6 +401,19 @@ def test_an_exponent_with_many_growing_terms_needs_no_assumption():
     assert module["metric"](1, 2.0)[1, 1] == pytest.approx(1 / 4)
 
 
+def test_dropout_and_an_end_of_the_study_together():
+    study, module = declared(*EXPONENTIAL, censor={"survival": "exp(-x)", "right": 2}), {}
+    (a,) = study.coordinates
+    # The information of a rate is the share of failures that are seen, over its square.
+    seen = a / (a + 1) * (1 - sp.exp(-2 * (a + 1)))
+    assert sp.simplify(study.metric[0, 0] - seen / a**2) == 0
+    exec(study.python(), module)
+    found = module["log_density"]([1, 1, 2, 3], [1, 0, 0, 0], 1.5)
+    assert found == pytest.approx([np.log(1.5) - 2.5, -2.5, -5, -np.inf])
+    with pytest.raises(symgeo.MathError, match="as `right` beside it"):
+        declared(*EXPONENTIAL, censor={"survival": "Piecewise((exp(-x), x < 2), (0, True))"}).formula("metric")
+
+
 def test_a_frailty_is_integrated_out_before_censoring():
     frailty = "Integral(z*b*exp(-z*b*x)*a^a*z^(a - 1)*exp(-a*z)/gamma(a), (z, 0, oo))"
     mixed = declared("density", frailty, "x: positive", PAIR, censor={"right": 2})

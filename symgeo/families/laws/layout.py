@@ -83,3 +83,19 @@ def with_follow_up(line: Line, follow_up: sp.Expr, event: sp.Symbol) -> Density:
     lost = drop(follow_up, x, line.domain) * (line.above(x) + sum(line.atoms.values()))
     domain = replace(line.domain, upper=sp.oo) if line.atoms else line.domain
     return Density(sp.Piecewise((seen, sp.Eq(event, 1)), (lost, True)), {x: domain, event: BIT})
+
+
+def with_end_of_study(line: Line, follow_up: sp.Expr, event: sp.Symbol, end: sp.Expr) -> tuple[Density, Density]:
+    """As `with_follow_up`, but who lasts until the end is censored there. To integrate against, and at a row."""
+    x, lower = line.x, line.domain.lower
+    before = with_follow_up(line, follow_up, event).formula
+    left_over = (line.above(end) + sum(line.atoms.values())) * substitute(follow_up, {x: end})
+    at_end = sp.Piecewise((0, sp.Eq(event, 1)), (left_over, True))
+    spread = Density(
+        sp.Piecewise((at_end, x > end), (before, True)),
+        {x: Domain(lower, end + 1), event: BIT},
+        readings={x: sp.Piecewise((end, x > end), (x, True))},
+    )
+    recorded = sp.Piecewise((left_over, sp.Eq(x, end) & sp.Eq(event, 0)), (before, True))
+    seen = Domain(lower, end, closed=(line.domain.closed[0], True))
+    return spread, Density(recorded, {x: seen, event: BIT}, readings={x: x})

@@ -178,11 +178,11 @@ class Reader:
         if not given:
             raise InputError("`censor` is empty; give it `left`, `right` or `survival`")
         if "survival" in given:
-            if len(given) > 1:
-                raise InputError("`censor` takes the limits `left` and `right`, or `survival`, but not both kinds")
+            if "left" in given or ("right" in given and self.domain.integer):
+                raise InputError("beside `survival`, `censor` takes only `right`, and that for a continuous variable")
             if any(place is not sp.oo for place in operations.seen):
                 raise InputError("a random censoring time goes with no atom but one at oo; censor at fixed limits")
-            return replace(operations, follow_up=self.context.formula(given["survival"]))
+            operations = replace(operations, follow_up=self.context.formula(given["survival"]))
         left, right = (self._limit(given, key, outward) for key, outward in (("left", -1), ("right", 1)))
         lower, upper = self.domain.lower if left is None else left, self.domain.upper if right is None else right
         self._require_below(lower, upper, f"`censor` leaves no value of {self.x} to be seen; correct the limits")

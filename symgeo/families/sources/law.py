@@ -26,10 +26,7 @@ from symgeo.families.reading.context import Context
 from symgeo.geometry.structure import Structure
 from symgeo.integrals.pieces import SWITCHES
 
-JUMP_OF_FOLLOW_UP = (
-    "The survival function of the censoring time jumps, which is not supported. Make it continuous, "
-    "or censor at a fixed limit with `right`"
-)
+JUMP_OF_FOLLOW_UP = "The survival function of the censoring time jumps. Give an end of the study as `right` beside it"
 
 
 class _Built(NamedTuple):
@@ -170,9 +167,7 @@ class LawSource(Source):
                 declaration = observed
             elif done.follow_up is not None:
                 line = _normalised(line)
-                observed = layout.with_follow_up(line, self._follow_up(line), self.event)
-                variables = dict(reversed(list(observed.variables.items())))
-                declaration = replace(observed, variables=variables, advice=JUMP_OF_FOLLOW_UP)
+                declaration, observed = self._followed_up(line)
             else:
                 line = _normalised(line)
                 recorded = done.censored(line)
@@ -194,6 +189,15 @@ class LawSource(Source):
             advice = whole.advice
         checked_law(replace(whole, advice=advice), Field.suited_to(free_parts(whole), self.space))
 
+    def _followed_up(self, line: Line) -> tuple[Density, Density]:
+        survival, end = self._follow_up(line), self.operations.right
+        if end is None:
+            integrated = observed = layout.with_follow_up(line, survival, self.event)
+        else:
+            integrated, observed = layout.with_end_of_study(line, survival, self.event, end)
+        variables = dict(reversed(list(integrated.variables.items())))
+        return replace(integrated, variables=variables, advice=JUMP_OF_FOLLOW_UP), observed
+
     def _follow_up(self, line: Line) -> sp.Expr:
         """After truncation on the left, it is conditioned on outlasting that limit."""
         x, title = self.x, "the survival function of the censoring time"
@@ -203,7 +207,7 @@ class LawSource(Source):
         functions.require_nonnegative(falling, x, line.domain, self.space, f"{title} rises")
         functions.require_nonnegative(survival, x, line.domain, self.space, f"{title} is negative")
         functions.require_end(survival, x, self.domain, 1, 1, self.space, title)
-        if line.reaches_infinity:
+        if line.reaches_infinity and self.operations.right is None:
             if line.domain.upper is not sp.oo:
                 raise MathError(f"with an atom at oo, the domain of {x} must reach oo")
             functions.require_end(survival, x, line.domain, -1, 0, self.space, title)
