@@ -105,10 +105,11 @@ def test_no_branch_point_is_taken_for_a_regular_one(entry):
         sp.lerchphi(sp.exp(-x), 3 * sp.S.Half, THIRD),
         sp.lerchphi(1 - x, 2, THIRD),
         sp.legendre(sp.S.Half, x - 1),
+        sp.hyper([THIRD], [1 / x], -2),
     ],
     ids=str,
 )
-def test_a_branch_point_has_its_expansion(call):
+def test_a_special_place_has_its_expansion(call):
     step, series = sp.Rational(1, 1000), Approach(Case.whole(Space({})), x, sp.S.Zero, 1).series(call, 4)
     with mpmath.workdps(30):
         kept = sum(value_at(c.to_sympy(), {}) * size_at(scale, step) for scale, c in series.terms)

@@ -22,7 +22,7 @@ from symgeo.core.functions.entry import (
     through_logarithms,
     unless_positive,
 )
-from symgeo.core.functions.expansions import Rest, exactly, rising
+from symgeo.core.functions.expansions import ANYWHERE, Rest, exactly, rising
 
 MOST_TERMS = 100_000
 _DOUBLES = {(0, 1): "_confluent_limit", (1, 1): "_kummer", (2, 1): "_gauss", (2, 0): "_tricomi"}
@@ -164,6 +164,13 @@ def _logarithmic(n: int, a: sp.Expr, b: sp.Expr, m: int, w: sp.Expr) -> sp.Expr:
     return gamma(a + b + m) * (first / (gamma(a + m) * gamma(b + m)) - rest / (gamma(a) * gamma(b)))
 
 
+def _large_lower_parameter(n: int, *row: sp.Expr) -> sp.Expr:
+    """The series itself, whose terms then fall as powers of it."""
+    *upper, lower, z = row
+    terms = (sp.Mul(*(rising(a, k) for a in upper)) * z**k / (rising(lower, k) * sp.factorial(k)) for k in range(n))
+    return sp.Add(*terms, Rest(lower**-n))
+
+
 @cache
 def of_shape(p: int, q: int) -> Entry:
     """The entry of ₚF_q. Its arguments are the upper parameters, the lower ones and z, in one row."""
@@ -210,6 +217,7 @@ def of_shape(p: int, q: int) -> Entry:
         definition=elementary,
         singularities=lambda *row: list(map(off_poles, parts(row)[1])),
         expansions={1: _near_one} if p == q + 1 > 1 else {},
+        joint_expansions={(*[ANYWHERE] * p, sp.oo, ANYWHERE): _large_lower_parameter} if p <= q == 1 else {},
         constructor=lambda *row: sp.hyper(*parts(row)),
         ranges=lambda *row: [Range(1, when=[*row, p <= q or (p == q + 1 and 1 - row[-1])])],
         legend=_LEGEND,

@@ -12,7 +12,7 @@ from symgeo.core.functions import substitute
 from symgeo.core.pair import Pair, Renaming
 from symgeo.core.space import Domain, Point, Space
 from symgeo.families.densities.exponential import full_family
-from symgeo.families.densities.mixing import closed_marginal, joint_density
+from symgeo.families.densities.mixing import integrated_out
 from symgeo.families.densities.validity import checked_law, free_parts, support_moves
 from symgeo.families.model import Model
 from symgeo.geometry.structure import DualCoordinates
@@ -27,6 +27,7 @@ from symgeo.tools.divergences.supports import (
     member_at,
     on_its_support,
     overlap,
+    value_or_limit,
 )
 from symgeo.tools.divergences.terms import Term, U, edge_values, terms_of
 
@@ -39,9 +40,7 @@ class Densities:
     """A family need not be regular to have divergences, so nothing here asks for its metric."""
 
     def __init__(self, density: Density, model: Model) -> None:
-        if joint := joint_density(density):
-            density = closed_marginal(density, joint, model.space) or density
-        self.space, self.density = model.space, on_its_support(density, model.space)
+        self.space, self.density = model.space, on_its_support(integrated_out(density, model.space), model.space)
         self._field = model.new_field(free_parts(self.density))
         self._law, self._mass = checked_law(self.density, self._field)
         self.mass, self.conditions = self._mass.value.formula().to_sympy(), self._mass.conditions
@@ -76,7 +75,8 @@ class Densities:
         self, function: sp.Expr, point: Point, within: Space | None = None, general_first: bool = True
     ) -> Conditional[sp.Expr]:
         def pose(point: Point) -> Task:
-            (p, variables), value = self._member({}, MASSES[0], point), substitute(function, point)
+            p, variables = self._member({}, MASSES[0], point)
+            value = value_or_limit(Density(function, self.density.variables), point, within or self.space).formula
             space = _remaining(within or self.space, self.conditions, point, self)
             return Task(sp.S.Zero, ((p, value),), (p * value,), (p * value,), variables, space)
 

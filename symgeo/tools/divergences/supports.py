@@ -34,14 +34,19 @@ def on_its_support(density: Density, space: Space) -> Density:
 
 
 def member_at(density: Density, point: Point, space: Space) -> Density:
-    """The member on its own support. A removable singularity, such as (1 + ξx)^(1/ξ) at ξ = 0, is taken as a limit."""
+    """The member on its own support."""
     rest = Space({symbol: domain for symbol, domain in space.domains.items() if symbol not in point})
+    return on_its_support(value_or_limit(density, point, space), rest)
+
+
+def value_or_limit(density: Density, point: Point, space: Space) -> Density:
+    """A removable singularity, such as (1 + ξx)^(1/ξ) at ξ = 0, is taken as a limit."""
     if _is_singular(density.formula, point):
         for symbol in sorted(point, key=lambda symbol: _is_singular(density.formula, {symbol: point[symbol]})):
             if _is_singular(density.formula, {symbol: point[symbol]}):
                 density = replace(density, formula=_limit(density, symbol, point, space))
             density = density.substituted({symbol: point[symbol]})
-    return on_its_support(density.substituted(point), rest)
+    return density.substituted(point)
 
 
 def _is_singular(formula: sp.Expr, point: Point) -> bool:
@@ -60,7 +65,7 @@ def _limit(density: Density, symbol: sp.Symbol, point: Point, space: Space) -> s
         found, *different = {limit(formula, symbol, value, side, rest) for side in sides}
         if not different and not found.has(sp.oo, -sp.oo):
             return found
-    raise MathError(f"the density has no value at {symbol} = {value}, and no limit was found; choose a point beside it")
+    raise MathError(f"the formula has no value at {symbol} = {value}, and no limit was found; choose a point beside it")
 
 
 def apart_from_gaps(density: sp.Expr) -> tuple[sp.Expr, sp.Basic]:

@@ -86,3 +86,9 @@ def test_a_mean_that_nearly_cancels_is_not_zero():
 def test_a_logarithm_of_a_square_is_cut_at_its_zero():
     found = symgeo.mean(shipped("normal"), "log((x - 1)^2)", "mu=1,sigma=1")
     assert float(found) == pytest.approx(float(-mpmath.log(2) - mpmath.euler))
+
+
+def test_the_mean_of_a_quantile_at_a_removable_point():
+    tukey = symgeo.from_quantile("s*(u^l - (1 - u)^l)/l", {"u": "(0, 1)"}, {"s": "positive", "l": "real"})
+    # There it is the logistic law.
+    assert float(symgeo.mean(tukey, "x^2", "s=1,l=0").value) == pytest.approx(float(sp.pi**2 / 3))
