@@ -101,3 +101,15 @@ def test_a_result_carries_its_equation(tmp_path):
     assert abs(stored.subs(a, 2).evalf() - (sp.LambertW(a) ** 3).diff(a, 2).subs(a, 2).evalf()) < 1e-13
     with pytest.raises(InputError, match="m is implicit"):
         manifold.python()
+
+
+@pytest.mark.parametrize("coupling", [1, 3, 5])
+def test_an_equation_whose_terms_cancel(coupling):
+    argument = f"({coupling}*m + a)"
+    langevin = declared(f"m = coth{argument} - 1/{argument}", "(0, 1)", parameters={"a": "positive"})
+    with mpmath.workdps(40):
+        field = mpmath.mpf(1) / 10000
+        root = mpmath.findroot(
+            lambda m: mpmath.coth(coupling * m + field) - 1 / (coupling * m + field) - m, (1e-6, 1), solver="bisect"
+        )
+    assert float(langevin.evaluate("metric", "a=1/10000")[0, 0]) == pytest.approx(float(root), rel=1e-13)

@@ -5,17 +5,19 @@ not overlooked, short of `FAR` and of slivers at an open end that are too thin f
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from flint import arb, ctx
 
 from symgeo.core.functions import derivative
 from symgeo.core.functions.implicit import Definition
 from symgeo.numerics.balls import Ball, BallArithmetic
-from symgeo.numerics.implicit.spans import Span, Spans, hull, sign_of
+from symgeo.numerics.implicit.centred import Centred
+from symgeo.numerics.implicit.spans import UNKNOWN, Span, Spans, hull, sign_of
 
 FAR = arb(2) ** 100
 MOST_CELLS, GUARD_BITS, PRECISIONS = 3000, 20, (1, 4, 32)
-LAST_RETRY_BITS = 320
+LAST_RETRY_BITS, PLAIN_CELLS = 320, 200
 # Off the middle, so that a root at a simple fraction does not fall on a cut.
 CUT = 0.4873046875 + 2.0**-30
 NONE, SEVERAL, UNDECIDED = "has no root", "has several roots", "could not be shown to have just one simple root"
@@ -33,6 +35,7 @@ class Equation:
         self._value = BallArithmetic().compile([residual], symbols)
         self._values, self._slopes = (Spans().compile([f], symbols) for f in (residual, slope))
         self._ends = BallArithmetic().compile([self.domain.lower, self.domain.upper], arguments)
+        self._centred = cache(lambda: Centred(residual, symbols) if Centred.suits(residual) else None)
 
     def root(self, at: Sequence[Ball]) -> Ball:
         """The precision is raised where a root may hide at an end, as that of m = tanh(100 m) does."""
@@ -52,7 +55,7 @@ class Equation:
         upper = FAR if self.domain.upper.is_infinite else upper.lower()
         spans, thin = [hull(x) for x in at], arb(2) ** (GUARD_BITS // 2 - ctx.prec)
         pending, found, doubtful_end = [(lower, upper)] if lower < upper else [], list[Span](), False
-        for _ in range(MOST_CELLS):
+        for count in range(MOST_CELLS):
             if len(found) > 1:
                 raise NoSingleRoot(SEVERAL)
             if not pending:
@@ -62,7 +65,13 @@ class Equation:
             if sign_of(values):
                 continue
             # A finite range of values rules out a pole, across which a slope of one sign says nothing.
-            if values[0].is_finite() and values[1].is_finite() and sign_of(self._slopes(cell, *spans)[0]):
+            is_finite = values[0].is_finite() and values[1].is_finite()
+            slopes = self._slopes(cell, *spans)[0] if is_finite else UNKNOWN
+            if is_finite and count > PLAIN_CELLS and not sign_of(slopes) and (centred := self._centred()):
+                values, slopes = centred.ranges(cell, at)
+                if sign_of(values):
+                    continue
+            if sign_of(slopes):
                 first, last = self._value(a, *at)[0], self._value(b, *at)[0]
                 if first * last < 0:
                     found.append(cell)
