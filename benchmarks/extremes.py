@@ -22,7 +22,9 @@ from symgeo.reports.building import code_report
 from symgeo.reports.code.routines import Family
 
 DERIVED = {"metric": "metric", "inverse_metric": "inverse_metric", "jeffreys_prior": "volume_element"}
-SIZES, DEAR_REFERENCES = {"gaussian-ads": {"N": 2}}, {"ising-2d", "normal-mixture", "quartic", "skew-normal"}
+SIZES, WITHOUT_CODE = {"gaussian-ads": {"N": 2}}, {"curie-weiss"}
+LATTICES = {"ising-2d", "ising-honeycomb", "ising-kagome", "ising-triangular"}
+DEAR_REFERENCES = LATTICES | {"normal-mixture", "quartic", "skew-normal"}
 VERDICTS = ["right", "NaN", "wrong", "no reference"]
 POINTS, POINTS_WITH_INTEGRALS, SECONDS_FOR_A_REFERENCE = 30, 3, 2
 
@@ -98,11 +100,12 @@ def swept(manifold: symgeo.Manifold, count: int, seed: int = 0) -> Iterator[tupl
 
 def report(limit: float) -> None:
     totals, rows = Counter[str](), []
-    for name in symgeo.recipes():
+    names = [name for name in symgeo.recipes() if name not in WITHOUT_CODE]
+    for name in names:
         count = POINTS_WITH_INTEGRALS if name in DEAR_REFERENCES else POINTS
         counts = Counter(found for found, _ in swept(symgeo.load(name, SIZES.get(name)), count))
         totals += counts
         if counts["NaN"] or counts["wrong"]:
             rows.append([name, *(str(counts[v]) for v in VERDICTS)])
-    rows.append([f"all {len(symgeo.recipes())}", *(str(totals[v]) for v in VERDICTS)])
+    rows.append([f"all {len(names)}", *(str(totals[v]) for v in VERDICTS)])
     print_table("Calls of generated functions at extreme points:", ["recipe", *VERDICTS], rows)

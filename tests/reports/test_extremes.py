@@ -62,3 +62,11 @@ def test_the_covariance_of_the_scores_agrees_with_the_formula(support):
     for name in ("metric", "inverse_metric", "jeffreys_prior"):
         got = module["_information"](name, module["_exact_scores"], module["_exact_ends"], False, [0.7, -1])
         np.testing.assert_allclose(got, module[name](0.7, -1), rtol=1e-8)
+
+
+def test_a_long_array_gives_what_its_rows_give():
+    module, rng = generated(shipped("weibull")), np.random.default_rng(0)
+    x, scale, shape = rng.uniform(0.5, 2, (70_001, 3)), rng.uniform(0.5, 2, (70_001, 1)), np.array([1.0, 2.0, -1.0])
+    whole, rows = module["score"](x, scale, k=shape), [0, 21_844, 21_845, 70_000]
+    assert whole.shape == (70_001, 3, 2)
+    np.testing.assert_array_equal(whole[rows], module["score"](x[rows], scale[rows], shape))

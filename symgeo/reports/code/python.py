@@ -92,7 +92,9 @@ class Module:
 
     def _routine(self, routine: Routine) -> str:
         formula, count = routine.stable, len(routine.stable.components)
-        lines = [self._exists(formula.conditions)]
+        row = ", ".join(self._names(routine.arguments))
+        lines = [f"if _block_rows({row}):", f"    return _in_blocks({routine.name}, {row})"]
+        lines.append(self._exists(formula.conditions))
         if routine.arguments != self.parameters:
             lines.append(f"support = {self._all(self.variables, routine.support)}")
         results = [*formula.components.values(), *routine.errors.values()]
@@ -103,7 +105,7 @@ class Module:
         unit = ", unit=1" * routine.is_logarithm
         arguments = dict(zip(routine.arguments, self._names(routine.arguments)))
         exact = decimal_source(f"_exact_{routine.name}", routine.exact, arguments)
-        again = f", _in_decimals(_exact_{routine.name}, {', '.join(arguments.values())})" if exact else ""
+        again = f", _in_decimals(_exact_{routine.name}, {row})" if exact else ""
         if not exact and routine.name in ("metric", "inverse_metric", "jeffreys_prior") and self._scores:
             has_unit_mass = self.family.density is not None and not self.family.density.normalize
             again = f', _from_scores("{routine.name}", _exact_scores, _exact_ends, {has_unit_mass}, {self.point})'

@@ -10,6 +10,26 @@ def _floats(*values: Any) -> list[np.ndarray]:
     return [np.asarray(value, dtype=float) for value in values]
 
 
+def _block_rows(*arrays: np.ndarray) -> int:
+    """How many rows to take at a time, so that the work stays in the processor's cache. 0 for all at once."""
+    if sum(array.size for array in arrays) < 2**17:
+        return 0
+    length, *others = np.broadcast_shapes(*(array.shape for array in arrays))
+    rows = 2**16 // max(int(np.prod(others)), 1)
+    return rows if length > 2 * rows else 0
+
+
+def _in_blocks(function: Any, *arrays: np.ndarray) -> np.ndarray:
+    shape, rows = np.broadcast_shapes(*(array.shape for array in arrays)), _block_rows(*arrays)
+    for start in range(0, shape[0], rows):
+        block = slice(start, start + rows)
+        part = function(*(a[block] if a.ndim == len(shape) and len(a) > 1 else a for a in arrays))
+        if not start:
+            result = np.empty((shape[0], *part.shape[1:]))
+        result[block] = part
+    return result
+
+
 def _all(arguments: Any, *tests: Any) -> np.ndarray:
     """Where every test holds, in the shape to which the arguments broadcast."""
     holds = np.ones(np.broadcast_shapes(*map(np.shape, arguments)), dtype=bool)
