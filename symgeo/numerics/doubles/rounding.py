@@ -168,7 +168,7 @@ class Rounding:
         if any(call.orders):
             parts += [_times(_number(DIFFERENCES / 10), Size(function)) for function in _differenced(call)]
         if entry.loss and (loss := entry.loss(*arguments)) != 0:
-            # Differences divide the error of their samples by a step of 1/4 at most, once for each order.
+            # An estimate: each order divides the error of the samples by the step, which starts at 1/4 and may shrink.
             parts.append(_times(self._size(node), loss * 4 ** sum(call.orders)))
         for place, argument in enumerate(arguments):
             if (bound := self.bound(argument)) is ZERO:

@@ -2,8 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from importlib.resources import files
 
@@ -59,7 +58,7 @@ class Module:
         self.point = ", ".join(self._names(self.parameters))
 
     def source(self) -> str:
-        functions = [self._in_domain(), *self._routines()]
+        functions = [self._in_domain(), *self.family.sources(self._routine)]
         functions += [self._natural_gradient()] if self.family.has_inverse else []
         functions += [self._scores] if "_from_scores(" in "".join(functions) and self._scores else []
         functions += [source for _, source in self.code.integrands.values()]
@@ -80,19 +79,14 @@ class Module:
         tests = self._all(self.parameters, self.family.in_domain)
         return self._function("in_domain", self.parameters, [f"return {tests}"])
 
-    def _routines(self) -> Iterator[str]:
-        for routine in self.family.routines():
-            # A potential such as Onsager's double integral has no code, though its metric has.
-            with suppress(InputError) if routine.name == "potential" else nullcontext():
-                yield self._routine(routine)
-
     def _natural_gradient(self) -> str:
         product = f'return np.einsum("...ij,...j->...i", inverse_metric({self.point}), gradient)'
         return function_source("natural_gradient", ["gradient", self.point], [_docstring("natural_gradient"), product])
 
     def _routine(self, routine: Routine) -> str:
         formula, count = routine.stable, len(routine.stable.components)
-        row = ", ".join(self._names(routine.arguments))
+        arguments = dict(zip(routine.arguments, self._names(routine.arguments)))
+        row = ", ".join(arguments.values())
         lines = [f"if _block_rows({row}):", f"    return _in_blocks({routine.name}, {row})"]
         lines.append(self._exists(formula.conditions))
         if routine.arguments != self.parameters:
@@ -103,7 +97,6 @@ class Module:
         lines += _table("errors", routine.errors, codes[count:])
         exists = "exists" if routine.arguments == self.parameters else "exists & support"
         unit = ", unit=1" * routine.is_logarithm
-        arguments = dict(zip(routine.arguments, self._names(routine.arguments)))
         exact = decimal_source(f"_exact_{routine.name}", routine.exact, arguments)
         again = f", _in_decimals(_exact_{routine.name}, {row})" if exact else ""
         if not exact and routine.name in ("metric", "inverse_metric", "jeffreys_prior") and self._scores:

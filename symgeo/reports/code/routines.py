@@ -1,10 +1,12 @@
 """The functions of a generated module, in stable forms and with bounds on their rounding, but in no language yet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symgeo.core.errors import InputError
 from symgeo.core.expressions import nodes
 from symgeo.core.formula import Formula, Index
 from symgeo.core.functions import Partial
@@ -72,6 +74,13 @@ class Family:
         if self.has_inverse:
             yield self._routine("inverse_metric", self._short(self.formulas["inverse_metric"]))
             yield self._routine("jeffreys_prior", self._short(self.formulas["volume_element"]))
+
+    def sources(self, write: Callable[[Routine], str]) -> Iterator[str]:
+        """Each routine in the language of `write`."""
+        for routine in self.routines():
+            # A potential such as a double integral has no code, though its metric has.
+            with suppress(InputError) if routine.name == "potential" else nullcontext():
+                yield write(routine)
 
     def log_jeffreys_prior(self) -> Routine:
         prior = self._short(self.formulas["volume_element"])

@@ -64,7 +64,7 @@ class ArrayTarget(Target):
     DETACHED: ClassVar[str]
 
     def source(self) -> str:
-        functions = [self._in_domain(), *self.routines()]
+        functions = [self._in_domain(), *self.family.sources(self.routine)]
         functions += [self._natural_gradient()] if self.family.has_inverse else []
         runtime = RUNTIME.format(xp=self.MODULE, detached=self.DETACHED).strip()
         facts = "\n".join(f"{name} = {value!a}" for name, value in self.facts().items())

@@ -62,7 +62,10 @@ class R(Target):
 
     def source(self) -> str:
         in_domain = f".holds({self.all_of(self.family.in_domain)}, .n)"
-        functions = [self._function("in_domain", self.family.parameters, [in_domain]), *self.routines()]
+        functions = [
+            self._function("in_domain", self.family.parameters, [in_domain]),
+            *self.family.sources(self.routine),
+        ]
         functions += [self._natural_gradient()] if self.family.has_inverse else []
         facts = "\n".join(f"{name} <- {_literal(value)}" for name, value in self.facts().items())
         return "\n\n".join([HEADER, facts, *functions, *self.helpers(), RUNTIME]) + "\n"

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
 from itertools import count, product
 from typing import ClassVar, NamedTuple
 
 import sympy as sp
 
-from symgeo.core.errors import InputError
 from symgeo.core.formula import Index
 from symgeo.numerics.doubles.code import Code, Identifiers
 from symgeo.numerics.doubles.stable import Size
@@ -88,12 +86,6 @@ class Target(Code):
             "CONSTANTS": tuple(symbol.name for symbol in family.space.constants),
         }
         return facts | family.remarks
-
-    def routines(self) -> Iterator[str]:
-        for routine in self.family.routines():
-            # A potential such as Onsager's double integral has no code, though its metric has.
-            with suppress(InputError) if routine.name == "potential" else nullcontext():
-                yield self.routine(routine)
 
     def helpers(self) -> list[str]:
         """The source of each helper so far, after those that it calls."""
